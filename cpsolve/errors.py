@@ -48,7 +48,7 @@ class InputError(Exception):
         place = ", ".join(part for part in (self.file, line, self.key and brief(self.key)) if part)
         message = f"{place}: {self.cause}" if place else self.cause
         if self.excerpt is not None:
-            message += "\n" + _with_caret(self.excerpt, self.column)
+            message += "\n" + with_caret(self.excerpt, self.column)
         return printable(message)
 
 
@@ -83,7 +83,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     return f"; did you mean '{nearest[0]}'?" if nearest else ""
 
 
-def _with_caret(excerpt: str, column: int | None) -> str:
+def with_caret(excerpt: str, column: int | None) -> str:
+    """The part of a line around a column, counted from 1, over a caret that points at it."""
     at = (column or 1) - 1
     start, end = max(0, at - _EXCERPT_REACH), at + _EXCERPT_REACH
     before = ("…" if start else "") + excerpt[start:at]

@@ -76,6 +76,14 @@ class Kind(ABC, Generic[Instance, Solution]):
         """A value that is equal for solutions that count as one. It uses no solver."""
         return msgspec.json.encode(solution, order="sorted")
 
+    def enough(self, instance: Instance) -> float:
+        """How many solutions answer the plain question. Two settle uniqueness."""
+        return 2
+
+    def sentence(self, instance: Instance, result: Result) -> str | None:
+        """What the status means, where the usual words about solutions and scores do not fit."""
+        return None
+
     def goal(self, instance: Instance) -> Goal | None:
         """What score is wanted; None if the question is which solutions there are."""
         return None

@@ -62,6 +62,7 @@ class Search(Generic[Solution]):
         self._kind = kind
         self._instance = instance
         self._listener = listener
+        self._enough = kind.enough(instance)
         self._added = 0
         self._lock = threading.Lock()
         self._closed = False
@@ -74,7 +75,7 @@ class Search(Generic[Solution]):
     def wants_solutions(self) -> bool:
         """Whether a further solution would be shown. If not, counting it is enough."""
         question = self.options.question
-        return question == "all" or self._added < (2 if question == "unique" else 1)
+        return question == "all" or self._added < (self._enough if question == "unique" else 1)
 
     @property
     def settled(self) -> bool:
@@ -82,7 +83,7 @@ class Search(Generic[Solution]):
         if self.complete:
             return True
         if self.goal is None:
-            return self.options.question == "unique" and self.count > 1
+            return self.options.question == "unique" and self.count >= self._enough
         if self.goal.target is None:
             return self.lower is not None and self.lower == self.upper
         return self.count > 0

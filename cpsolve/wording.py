@@ -19,9 +19,9 @@ def figure(score: float | None) -> str:
     return f"{score:.10g}" if isinstance(score, float) else str(score)
 
 
-def sentence(result: Result, goal: Goal | None) -> str:
+def sentence(result: Result, goal: Goal | None, own_words: str | None = None) -> str:
     """What the status means for this result, saying no more than it does."""
-    meaning = _without_goal(result) if goal is None else _with_goal(result, goal)
+    meaning = own_words or (_without_goal(result) if goal is None else _with_goal(result, goal))
     return f"{meaning} {_CUT_SHORT[result.stopped]}" if result.stopped else meaning
 
 

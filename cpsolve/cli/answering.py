@@ -28,9 +28,9 @@ def answer_and_exit(
     picture: Path | None = None,
     proof: Path | None = None,
     engine: Callable[[Any, Search[Any]], None] | None = None,
-    time_limit_is_the_plan: bool = False,
+    judge: Callable[[Result], Exit] = exit_for,
 ) -> NoReturn:
-    """With `time_limit_is_the_plan`, a search that has a solution when its time is up is done."""
+    """`engine` stands in for the kind's usual search, and `judge` gives the exit status."""
     if picture:
         exporting.picture_type(puzzle, picture)
     if proof:
@@ -51,12 +51,13 @@ def answer_and_exit(
         except runner.Interrupted as interrupt:
             result, interrupted = interrupt.result, True
     expectations.compare(puzzle.expect, result)
-    printer.finish(result)
-    if picture and not exporting.save_picture(puzzle, result, picture):
-        remark(f"There is no solution to draw, so {picture} was not written.")
-    status = Exit.INTERRUPTED if interrupted else exit_for(result)
-    planned = time_limit_is_the_plan and result.stopped == "time" and result.count
-    sys.exit(Exit.FINISHED if planned and status == Exit.LEFT_OPEN else status)
+    try:
+        printer.finish(result)
+    finally:  # A reader such as `head` may have closed the pipe.
+        if picture and not exporting.save_picture(puzzle, result, picture):
+            remark(f"There is no solution to draw, so {picture} was not written.")
+    status = judge(result)
+    sys.exit(Exit.INTERRUPTED if interrupted else status)
 
 
 class _JsonPrinter:
@@ -84,13 +85,19 @@ class _TextPrinter:
         self._puzzle = puzzle
         self._kind = kind_named(puzzle.kind)
         self._shown = 0
+        self._in_a_list = False
 
     def stream(self, solution: object, numbered: bool = True) -> None:
         if not self._shown:
             self._show_title()
         self._shown += 1
-        heading = f"Solution {self._shown}\n" if numbered else ""
-        show(f"{heading}{self._kind.draw(self._puzzle.instance, solution)}\n")
+        drawing = self._kind.draw(self._puzzle.instance, solution)
+        self._in_a_list = numbered and "\n" not in drawing
+        if self._in_a_list:
+            show(f"{self._shown:>3}. {drawing}")
+        else:
+            heading = f"Solution {self._shown}\n" if numbered else ""
+            show(f"{heading}{drawing}\n")
 
     def finish(self, result: Result) -> None:
         if not self._shown:
@@ -99,9 +106,12 @@ class _TextPrinter:
                 self.stream(solution, numbered=len(result.solutions) > 1)
         if not self._shown:
             self._show_title()
+        if self._in_a_list:
+            show()
         instance = self._puzzle.instance
+        meaning = sentence(result, self._kind.goal(instance), self._kind.sentence(instance, result))
         status = click.style(result.status, fg=STATUS_COLOURS.get(result.status), bold=True)
-        show(f"{status}: {sentence(result, self._kind.goal(instance))}")
+        show(f"{status}: {printable(meaning)}")
         for line in (f"Rules: {self._kind.describe(instance)}.", *result.notes):
             show(printable(line))
         evidence = f", evidence: {result.evidence}" if result.evidence else ""

@@ -1,18 +1,18 @@
 """`cpsolve moves ...`"""
 
-import sys
 from pathlib import Path
 
 import click
 
 from cpsolve.cli.answering import answer_and_exit
 from cpsolve.cli.options import complete_puzzle, json_option, search_options, set_option
-from cpsolve.cli.output import Exit, remark
+from cpsolve.cli.output import Exit, exit_for, remark
 from cpsolve.errors import InputError
 from cpsolve.exporting import require_folder_for
 from cpsolve.loading import load_puzzle
 from cpsolve.options import Options
 from cpsolve.overrides import Typed
+from cpsolve.result import Result
 from cpsolve.search import Search
 
 from .instance import MovePuzzle, Solution
@@ -49,11 +49,11 @@ def graph(
         analyse(instance, search, file)
         finished = True
 
-    try:
-        answer_and_exit(loaded, options, as_json=as_json, engine=engine)
-    except SystemExit as ending:
+    def judge(result: Result) -> Exit:
         if finished:
-            raise
+            return exit_for(result)
         # A shortest solution settles the result, but here the graph was the question.
         remark("The graph is incomplete, so it was neither analysed nor written.")
-        sys.exit(ending.code or Exit.LEFT_OPEN)
+        return exit_for(result) or Exit.LEFT_OPEN
+
+    answer_and_exit(loaded, options, as_json=as_json, engine=engine, judge=judge)

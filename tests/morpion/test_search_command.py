@@ -126,3 +126,8 @@ def test_a_kill_loses_nothing(cli, cli_json, tmp_path, how):
     assert score(saved) >= 100
     if how == signal.SIGINT:
         assert (child.returncode, json.loads(printed)["solutions"]) == (130, saved["solutions"])
+
+
+def test_playouts_that_run_out_short_of_the_score_leave_the_question_open(cli_json):
+    result = cli_json(*SEARCH, "--variant", "5D", "--moves", 83, "--playouts", 50, status=3)
+    assert result["status"] == "unknown"

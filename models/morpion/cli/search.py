@@ -9,8 +9,10 @@ import click
 
 from cpsolve.cli.answering import answer_and_exit
 from cpsolve.cli.options import json_option, picture_option, scheduler_option, search_options
+from cpsolve.cli.output import Exit, exit_for
 from cpsolve.errors import InputError
 from cpsolve.options import Options
+from cpsolve.result import Result
 
 from ..geometry import Box, Dot, VariantName
 from ..instance import MAX_MARGIN
@@ -92,19 +94,18 @@ def search(
     save = Keeper(out, puzzle).save if out else None
     with _cluster(scheduler, options.workers) as cluster:
         searcher = Searcher(playouts, opening, save, unbounded=box is None, cluster=cluster)
-        try:
-            answer_and_exit(
-                puzzle,
-                options,
-                as_json=as_json,
-                picture=picture,
-                engine=searcher,
-                time_limit_is_the_plan=keys["moves"] is None,
-            )
-        except SystemExit:
+
+        def judge(result: Result) -> Exit:
             if searcher.failure:
-                raise searcher.failure from None
-            raise
+                raise searcher.failure
+            if not result.count and not result.complete:
+                return exit_for(result) or Exit.LEFT_OPEN
+            # With no score to reach, using all the time was the plan.
+            return Exit.FINISHED if result.stopped == "time" else exit_for(result)
+
+        answer_and_exit(
+            puzzle, options, as_json=as_json, picture=picture, engine=searcher, judge=judge
+        )
 
 
 @contextmanager

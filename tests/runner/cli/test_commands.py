@@ -55,7 +55,7 @@ def test_text_names_the_solutions_the_status_and_the_rules(cli):
     lines = cli("solve", save("three.toml", 3), "--all").stdout.splitlines()
     assert [line for line in lines if line][:-1] == [
         "three",
-        *("Solution 1", "picked 0", "Solution 2", "picked 1", "Solution 3", "picked 2"),
+        *("  1. picked 0", "  2. picked 1", "  3. picked 2"),
         "multiple: exactly 3 solutions.",
         "Rules: numbers below 3.",
     ]
