@@ -20,6 +20,7 @@ SUITES = (
     "proofs",
     "batches",
     "trays",
+    "wordplay",
 )
 
 if __name__ == "__main__":

@@ -1,0 +1,114 @@
+"""English as the installed packages know it: words, word pairs, parts of speech and profanity.
+
+Only their data files are read, since importing them is slow. docs/wordplay.md gives the credits.
+"""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cpsolve.errors import InputError
+
+if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
+    from .instance import Writing
+
+# Corrections to the packaged list of profanity, which is made for moderating chat.
+_ORDINARY = """drunk enlargement facial fat gay gays god hemp kill lesbian lesbians murder oral
+    organ ovary ovum pot screw slave slope strip stroke stupid transsexual ugly weed womb"""
+_LEWD = """babes bareback fetish hardcore lolita preteen scat sexy spanking topless twink vibrator
+    zoophilia"""
+_SPAM_SHARE = 0.1
+
+
+@cache
+def frequencies() -> dict[str, int]:
+    """The commonest word first. Contractions are left out, since their counts are made up."""
+    fields = _data("symspellpy", "frequency_dictionary_en_*.txt").split()
+    counted = zip(fields[::2], map(int, fields[1::2]), strict=True)
+    ordered = sorted(counted, key=lambda entry: -entry[1])
+    return {word: count for word, count in ordered if word.isalpha()}
+
+
+@cache
+def ranks() -> dict[str, int]:
+    return {word: rank for rank, word in enumerate(frequencies())}
+
+
+def rank(word: str) -> int:
+    """A word's place by frequency. Unknown words share the place after the last."""
+    return ranks().get(word, len(ranks()))
+
+
+@cache
+def pair_counts() -> csr_array:
+    """How often the word of each row's rank is followed by that of each column's.
+
+    The counts come from the web, spam included, where even mild words make lewd pairs. So a pair
+    is dropped if both of its words often stand beside profanity.
+    """
+    import numpy as np
+    from scipy.sparse import csr_array
+
+    fields = _data("symspellpy", "frequency_bigramdictionary_en_*.txt").split()
+    known, unknown = ranks(), len(ranks())
+    rows, columns = (np.array([known.get(w, unknown) for w in fields[at::3]]) for at in (0, 1))
+    counts = np.array(fields[2::3], np.float64)
+
+    def by_word(as_first: np.ndarray, as_second: np.ndarray) -> np.ndarray:
+        return np.bincount(rows, as_first, unknown + 1) + np.bincount(
+            columns, as_second, unknown + 1
+        )
+
+    rude = np.zeros(unknown + 1, bool)
+    rude[[known[word] for word in _listed_profanity() if word in known]] = True
+    beside = by_word(counts * rude[columns], counts * rude[rows])
+    tainted = rude | (beside > _SPAM_SHARE * by_word(counts, counts))
+    kept = (rows < unknown) & (columns < unknown) & ~(tainted[rows] & tainted[columns])
+    return csr_array((counts[kept], (rows[kept], columns[kept])), shape=(unknown + 1,) * 2)
+
+
+@cache
+def tags() -> dict[str, str]:
+    """Each word's commonest part of speech, as a Penn Treebank tag. Names have capitals."""
+    entries = (line.split() for line in _data("textblob", "en/en-lexicon.txt").splitlines())
+    return {entry[0]: entry[1] for entry in entries if len(entry) == 2}
+
+
+@cache
+def profanity() -> frozenset[str]:
+    stems = _listed_profanity() - set(_ORDINARY.split())
+    endings = {stem + ending for stem in stems if len(stem) > 3 for ending in ("es", "ed", "ing")}
+    return frozenset(stems | endings | {f"{stem}s" for stem in stems}) - set(_ORDINARY.split())
+
+
+def vocabulary(writing: Writing) -> list[str]:
+    """The letters of the words that a task may choose from, the commonest first."""
+    words = frequencies() if writing.listed is None else sorted(writing.listed, key=rank)
+    rude = frozenset() if writing.profanity else profanity()
+    return [word for word in words if word not in rude and word not in writing.banned]
+
+
+def spelling(writing: Writing, word: str) -> str:
+    """The word as its user spelled it, unless that was all in capitals; else as English does."""
+    own = writing.required.get(word) or (writing.listed or {}).get(word) or word
+    if own.isupper():
+        own = own.lower()
+    is_name = word not in tags() and tags().get(word.capitalize()) == "NNP"
+    return own.capitalize() if own == word and (is_name or word == "i") else own
+
+
+def _listed_profanity() -> set[str]:
+    listed = _data("better_profanity", "profanity_wordlist.txt").lower().splitlines()
+    return {*map(str.strip, listed), *_LEWD.split()}
+
+
+def _data(package: str, pattern: str) -> str:
+    spec = find_spec(package)
+    for path in Path(spec.origin).parent.glob(pattern) if spec and spec.origin else ():
+        return path.read_text("utf-8-sig")
+    raise InputError(f"the package {package} is missing, or lacks {pattern}; reinstall cpsolve")

@@ -1,0 +1,107 @@
+"""The most readable phrases, each the best that CP-SAT finds in a shortlist of its own."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+from ortools.sat.python.cp_model import LP_SEARCH
+
+from cpsolve import cpsat
+from cpsolve.search import Progress, Search
+
+from . import lattice, lexicon, model
+from .glyphs import word_image
+from .grammar import FREE
+from .instance import Phrase, Writing
+from .lattice import Lattice, Layer, Node
+from .positions import Choices, Words
+from .text import read
+
+EFFORT_A_WORD = 0.03  # CP-SAT's deterministic seconds, so that a seed repeats exactly.
+SMALL_LIST = 2000  # Every word of a list up to this long is tried, however rare.
+USED_WORD = 2.5  # The toll on a word for each earlier phrase that has it; less on a small word.
+
+
+def chains(
+    writing: Writing, by_vowel: Sequence[Choices], wanted: int, search: Search[Phrase]
+) -> Iterator[list[Node]]:
+    """Phrases as chains of nodes, each steered away from the words of those before."""
+    given = {*writing.required, *read(writing.text).words}
+    own = writing.listed if writing.listed and len(writing.listed) <= SMALL_LIST else {}
+    chosen = {word: lexicon.spelling(writing, word) for word in (*own, *given)}
+    lattices = [Lattice(_layers(choices, chosen, search)) for choices in by_vowel]
+    random = np.random.default_rng(search.options.seed)
+    tolls: defaultdict[str, float] = defaultdict(float)
+    found: list[Words] = []
+
+    while lattices and len(found) < wanted:
+        search.progress = Progress("composing", len(found) / wanted)
+        best = max(lattices, key=lambda each: each.promise(tolls))
+        nodes = best.shortlist(tolls, writing.required, writing.may_repeat, random, search.budget)
+        chain = _best_chain(writing, _with_images(writing, nodes, best), tolls, found, search)
+        if chain is None:
+            lattices.remove(best)
+            continue
+        found.append(tuple(node.word for node in chain))
+        for word in set(found[-1]) - given:
+            tolls[word] += USED_WORD / (1 if len(word) > 3 else 4)
+        yield chain
+
+
+def _best_chain(
+    writing: Writing,
+    nodes: list[set[Node]],
+    tolls: Mapping[str, float],
+    others: Sequence[Words],
+    search: Search[Phrase],
+) -> list[Node] | None:
+    phrase = model.build(writing, [sorted({node.word for node in at}) for at in nodes])
+    model.it_is_none_of(phrase, others)
+    visited = model.it_reads_as_well_as_it_can(phrase, lattice.links_among(nodes, tolls))
+    literals = [(node, literal) for at in visited for node, literal in at.items()]
+    answer = cpsat.solve(
+        phrase.model,
+        [literal for _, literal in literals],
+        search.budget,
+        seed=search.options.seed,
+        max_deterministic_time=EFFORT_A_WORD * (writing.phrase_length + 10),
+        absolute_gap_limit=lattice.SCALE,
+        # The model is nearly a shortest path, which its LP solves at once.
+        linearization_level=2,
+        search_branching=LP_SEARCH,
+        add_lp_constraints_lazily=False,
+        cut_level=0,
+        cp_model_presolve=False,
+        cp_model_probing_level=0,
+        symmetry_level=0,
+    )
+    search.budget.check()
+    if answer.values is None:
+        return None
+    return [node for (node, _), held in zip(literals, answer.values, strict=True) if held]
+
+
+def _layers(choices: Choices, chosen: dict[str, str], search: Search[Phrase]) -> list[Layer]:
+    """Positions that ask the same share one list of words, and so one layer."""
+    layers: dict[int, Layer] = {}
+    for words in choices:
+        search.budget.check()
+        layers[id(words)] = layers.get(id(words)) or Layer(words, chosen)
+    return [layers[id(words)] for words in choices]
+
+
+def _with_images(writing: Writing, nodes: list[set[Node]], best: Lattice) -> list[set[Node]]:
+    """A path knows nothing of symmetry, so each word's image is offered opposite it."""
+    if writing.symmetry == "turn" or writing.symmetry == "mirror":
+        words = [{node.word for node in at} for at in nodes]
+        for at, own, opposite, fitting in zip(nodes, words, words[::-1], best.layers, strict=True):
+            offered = own | {word_image(word, writing.symmetry) for word in opposite}
+            at |= {Node(word, FREE) for word in offered & fitting.spans.keys()}
+    return nodes
+
+
+def score(chain: Sequence[Node]) -> float:
+    """The mean weight of its links."""
+    links = pairwise([None, *chain])
+    return sum(lattice.weight_of(start, to, False) for start, to in links if to) / len(chain)
