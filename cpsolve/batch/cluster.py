@@ -11,10 +11,9 @@ import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from itertools import islice
 from typing import Any, Generic
 
-from cpsolve.batch.executor import ExecutorError, Lost, Outcome, Task
+from cpsolve.batch.executor import Backlog, ExecutorError, Lost, Outcome, Task
 from cpsolve.batch.scheduler import Scheduler
 from cpsolve.errors import brief
 
@@ -86,17 +85,13 @@ class _Chunks(Generic[Task]):
         self.flying: dict[Future[bytes], list[Task]] = {}
         self.appetite = 1
         self._scheduler = scheduler
-        self._fresh = iter(tasks)
-        self._returned: deque[Task] = deque()
+        self._backlog = Backlog(tasks)
         self._suspects: deque[Task] = deque()
         self._largest = largest
         self._faults = 0
 
     def take(self) -> list[Task]:
-        if self._suspects:
-            return [self._suspects.popleft()]
-        chunk = [self._returned.popleft() for _ in range(min(self.appetite, len(self._returned)))]
-        return chunk + list(islice(self._fresh, self.appetite - len(chunk)))
+        return [self._suspects.popleft()] if self._suspects else self._backlog.take(self.appetite)
 
     def collect(self) -> Generator[tuple[Task, Any], None, None]:
         """Wait a moment for outcomes."""
@@ -118,7 +113,7 @@ class _Chunks(Generic[Task]):
         self, chunk: list[Task], outcomes: list[Any], quick: bool
     ) -> Iterable[tuple[Task, Any]]:
         self._faults = 0
-        self._returned.extendleft(reversed(chunk[len(outcomes) :]))
+        self._backlog.returned.extendleft(reversed(chunk[len(outcomes) :]))
         self.appetite = min(self._largest, max(1, len(outcomes) * (2 if quick else 1)))
         return zip(chunk, outcomes, strict=False)
 
@@ -129,4 +124,4 @@ class _Chunks(Generic[Task]):
         self._faults += 1
         if self._faults > _MOST_FAULTS * max(1, len(self.flying)):
             raise ExecutorError(f"a Dask worker cannot run our jobs ({fault})")
-        self._returned.extend(chunk)
+        self._backlog.returned.extend(chunk)

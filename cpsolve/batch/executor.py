@@ -1,9 +1,11 @@
 """What a batch or a campaign needs from whatever runs its jobs."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from itertools import islice
+from typing import Generic, Protocol, TypeVar
 
 from cpsolve.errors import InputError
 
@@ -40,3 +42,15 @@ class Executor(Protocol):
         `go_on` is called several times a second. Once it is false no task is begun, and
         those that are running get a moment to return. Closing the generator ends all work.
         """
+
+
+class Backlog(Generic[Task]):
+    """The tasks not yet given out. Those handed back go first, and a dry source is asked again."""
+
+    def __init__(self, tasks: Iterable[Task]) -> None:
+        self._fresh = iter(tasks)
+        self.returned: deque[Task] = deque()
+
+    def take(self, most: int) -> list[Task]:
+        chunk = [self.returned.popleft() for _ in range(min(most, len(self.returned)))]
+        return chunk + list(islice(self._fresh, most - len(chunk)))

@@ -16,12 +16,11 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from itertools import islice
 from multiprocessing import resource_tracker
 from multiprocessing.connection import wait
 from typing import Any, Generic
 
-from cpsolve.batch.executor import Lost, Outcome, Task
+from cpsolve.batch.executor import Backlog, Lost, Outcome, Task
 from cpsolve.batch.limits import Ceiling, Overrun, resident_size
 from cpsolve.batch.worker import CHUNK_SECONDS, Plan, serve
 from cpsolve.budget import Reason
@@ -47,16 +46,16 @@ class LocalPool:
         tasks: Iterable[Task],
         go_on: Callable[[], bool],
     ) -> Generator[tuple[Task, Outcome | Lost], None, None]:
-        queue = _Queue(iter(tasks))
+        backlog = Backlog(tasks)
         workers: list[_Worker[Task]] = []
         try:
             while go_on():
                 for worker in workers:
                     appetite = min(worker.appetite, self._most_at_once)
-                    if not worker.busy and (chunk := queue.take(appetite)):
+                    if not worker.busy and (chunk := backlog.take(appetite)):
                         worker.give(chunk)
-                while len(workers) < self._size and (chunk := queue.take(1)):
-                    workers.append(_Worker(function, queue))
+                while len(workers) < self._size and (chunk := backlog.take(1)):
+                    workers.append(_Worker(function, backlog))
                     workers[-1].give(chunk)
                 if not any(worker.busy for worker in workers):
                     return
@@ -71,22 +70,10 @@ class LocalPool:
                 worker.end()
 
 
-class _Queue(Generic[Task]):
-    """The tasks not yet given out. Those handed back go first, and a dry source is asked again."""
-
-    def __init__(self, fresh: Iterator[Task]) -> None:
-        self._fresh = fresh
-        self.returned: deque[Task] = deque()
-
-    def take(self, most: int) -> list[Task]:
-        chunk = [self.returned.popleft() for _ in range(min(most, len(self.returned)))]
-        return chunk + list(islice(self._fresh, most - len(chunk)))
-
-
 class _Worker(Generic[Task]):
     """The parent's side of a worker. The first of `_owed` is the task that it is running."""
 
-    def __init__(self, function: Callable[[Task], Any], queue: _Queue[Task]) -> None:
+    def __init__(self, function: Callable[[Task], Any], backlog: Backlog[Task]) -> None:
         context = multiprocessing.get_context("spawn")
         self.pipe, its_pipe = context.Pipe()
         its_lifeline, self._lifeline = context.Pipe(duplex=False)
@@ -98,7 +85,7 @@ class _Worker(Generic[Task]):
         self.busy = False
         self.ended = False
         self.appetite = 1
-        self._queue = queue
+        self._backlog = backlog
         self._owed: deque[Task] = deque()
         self._given_at = 0.0
         self._ceiling, self._announced_at = Ceiling(), 0.0
@@ -162,7 +149,7 @@ class _Worker(Generic[Task]):
 
     def _hand_back(self, keep: int) -> None:
         while len(self._owed) > keep:
-            self._queue.returned.appendleft(self._owed.pop())
+            self._backlog.returned.appendleft(self._owed.pop())
 
 
 def _collect(workers: list[_Worker[Task]]) -> list[tuple[Task, Any]]:
