@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import IO
 
 from cpsolve import tomlfile
 from cpsolve.errors import InputError
@@ -57,12 +58,16 @@ def save_picture(puzzle: Puzzle, result: Result, path: Path) -> bool:
     return content is not None
 
 
-def proving_engine(puzzle: Puzzle, path: Path, shown: str | None = None) -> Callable[..., None]:
+def proving_engine(puzzle: Puzzle, path: Path) -> Callable[..., None]:
     """The engine that searches, and then writes a proof. A bad name is refused before any work."""
     from cpsolve.provers.certifying import Certifier
 
+    def store(packed: IO[bytes]) -> str:
+        write_whole(path, packed)
+        return str(path)
+
     _suffix(path, (".zip",), "a proof is")
-    return Certifier(puzzle, path, shown or str(path))
+    return Certifier(puzzle, store, str(path) if path.exists() else None)
 
 
 def require_folder_for(path: Path) -> None:

@@ -17,6 +17,7 @@ import msgspec
 
 from cpsolve.errors import InputError
 
+LOCK = ".lock"
 MAX_RECORD_BYTES = 2**30
 
 _SYNC_SECONDS = 1.0
@@ -164,7 +165,7 @@ def locked(folder: Path) -> Iterator[None]:
     """Make the folder and be its only writer. The lock ends with the process, however it dies."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(folder / ".lock", blocking=False)
+    lock = FileLock(folder / LOCK, blocking=False)
     with explaining("write", folder):
         folder.mkdir(parents=True, exist_ok=True)
         try:

@@ -153,12 +153,11 @@ class Search(Generic[Solution]):
             if not self.goal.met_by(limit):
                 self.complete = True
 
-    def proved(self, proof: str, keep: Callable[[], None], *, certificate: bool) -> None:
-        """Have `keep` write a checked proof, and record it, in one step that nothing cuts short."""
+    def proved(self, keep: Callable[[], str], *, certificate: bool) -> None:
+        """Have `keep` store and name a checked proof, in one step that nothing cuts short."""
         with self._lock:
             self._require_open()
-            keep()
-            self.proof, self.proof_excuse, self.certified = proof, None, certificate
+            self.proof, self.proof_excuse, self.certified = keep(), None, certificate
 
     def close(self) -> None:
         """End the record. An engine that is still running is stopped at its next entry."""

@@ -7,16 +7,23 @@ from pathlib import Path
 
 from cpsolve import campaigns
 from cpsolve.errors import InputError
-from cpsolve.journalling import locked
+from cpsolve.journalling import LOCK, locked
 
 RESULTS = "results.jsonl"
 SET_ASIDE = "set-aside.jsonl"
-OWN_FILES = (RESULTS, SET_ASIDE, "results.csv", "report.html")
+SHEET = "results.csv"
+PAGE = "report.html"
+OWN_FILES = (RESULTS, SET_ASIDE, SHEET, PAGE)
 
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Make the folder and be its only writer, unless it is a campaign's."""
+    """Make the folder and be its only writer, unless what it holds is not a batch's to replace."""
+    if not any(os.path.exists(folder / name) for name in (RESULTS, LOCK)):
+        for path in (folder / SHEET, folder / PAGE):
+            if os.path.exists(path):
+                cause = "no batch wrote this, and it would be replaced; give --out another folder"
+                raise InputError(cause, file=str(path))
     with locked(folder):
         if os.path.exists(folder / campaigns.HEADER):
             raise InputError("it holds a campaign; give --out another folder", file=str(folder))

@@ -6,15 +6,13 @@ It reads and writes none of the batch's files, so the worker may be on another m
 import dataclasses
 import hashlib
 import io
-import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
-from cpsolve import expectations, exporting, runner
+from cpsolve import expectations, runner
 from cpsolve.batch.executor import Lost
 from cpsolve.batch.limits import Limits, Overrun, enforced
 from cpsolve.batch.proof_files import Proof
@@ -28,7 +26,6 @@ from cpsolve.registry import kind_named, kind_names
 from cpsolve.result import Bounds, Result, Status, left_open, one_line
 
 _UNWATCHED_SECONDS = 0.05
-_UNNAMED_PROOF = "<proof>"
 
 
 class Job(NamedTuple):
@@ -113,19 +110,27 @@ class Solver:
     def _solved(self, job: Job, puzzle: Puzzle) -> Row:
         options = expectations.options_for(puzzle.expect, self.options)
         options = kind_named(puzzle.kind).for_batch(puzzle.instance, options)
-        proof, interrupted = None, False
         if self.proofs:
-            if self.limits != Limits() and kind_named(puzzle.kind).encodings():
-                _compile_proof_checker()
-            with tempfile.TemporaryDirectory(prefix="cpsolve-") as folder:
-                path = Path(folder, "proof.zip")
-                engine = exporting.proving_engine(puzzle, path, _UNNAMED_PROOF)
-                result, interrupted = self._watched(puzzle, options, engine)
-                proof = _claim_proof(result, path)
-        elif quick := _answer_if_quick(puzzle, options):
-            result = quick
-        else:
-            result, interrupted = self._watched(puzzle, options, None)
+            return self._proved(job, puzzle, options)
+        if quick := _answer_if_quick(puzzle, options):
+            return self._row(job, puzzle, quick)
+        result, interrupted = self._watched(puzzle, options, None)
+        return self._row(job, puzzle, result, None, interrupted)
+
+    def _proved(self, job: Job, puzzle: Puzzle, options: Options) -> Row:
+        """The proof never has a name on this disk, so a worker that is killed leaves nothing."""
+        from cpsolve.provers.certifying import Certifier
+
+        proof: Proof | None = None
+
+        def store(packed: IO[bytes]) -> str:
+            nonlocal proof
+            proof = Proof.of(puzzle.name, packed.read())
+            return proof.name
+
+        if self.limits != Limits() and kind_named(puzzle.kind).encodings():
+            _compile_proof_checker()
+        result, interrupted = self._watched(puzzle, options, Certifier(puzzle, store))
         return self._row(job, puzzle, result, proof, interrupted)
 
     def _watched(
@@ -213,16 +218,6 @@ def _compile_proof_checker() -> None:
     contradiction = Clauses()
     contradiction.add(Clauses.FALSE)
     drat.check(contradiction, io.BytesIO())
-
-
-def _claim_proof(result: Result, path: Path) -> Proof | None:
-    """The proof that the search left at `path`, if any. The result is given its name."""
-    if result.details.get("proof") is None:
-        return None
-    proof = Proof.of(result.name, path.read_bytes())
-    result.details["proof"] = proof.name
-    result.notes = [note.replace(_UNNAMED_PROOF, proof.name) for note in result.notes]
-    return proof
 
 
 def _unanswered(puzzle: Puzzle, reason: Reason, note: str) -> Result:

@@ -15,6 +15,7 @@ from typing import IO
 
 import msgspec
 
+from cpsolve import schema
 from cpsolve.batch import proof_files
 from cpsolve.batch.folder import RESULTS, SET_ASIDE
 from cpsolve.batch.job import Job, Row, Solver, row_of
@@ -103,9 +104,10 @@ class Resumption:
 
     def _index(self) -> None:
         for source, journal in enumerate(self._journals):
-            for _, offset, record in journal.placed_records():
+            for line, offset, record in journal.placed_records():
                 self._heed()
-                result = _result_in(record)
+                if (result := _result_in(record)) is None:
+                    _refuse_if_newer(record, journal.path, line)
                 if result is not None and result.status == "error":
                     continue
                 if result is None or (key := _key(result.details.get("fingerprint"))) is None:
@@ -212,6 +214,18 @@ def _result_in(record: bytes) -> Result | None:
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
     return result if result.format == FORMAT else None
+
+
+def _refuse_if_newer(record: bytes, path: Path, line: int) -> None:
+    """Nothing can be known of what a later cpsolve keeps in its folder, so none of it may move."""
+    try:
+        match msgspec.json.decode(record):
+            case {"format": int(version)} if version > FORMAT:
+                schema.require_known_format(version, FORMAT)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return
+    except InputError as error:
+        raise error.placed(str(path), line) from None
 
 
 def _key(fingerprint: object) -> int | None:

@@ -65,7 +65,9 @@ class Batch:
         self._rest = inputs.entries(roots, out)
         self._first = list(islice(self._puzzles(self._rest, lambda: True), _LOOK_AHEAD))
         if not self._first:
-            raise InputError(f"found no puzzle; passed over {self.tally.passed_over:,}")
+            raise InputError(
+                "found no puzzle; give a file by its own name to learn why it is passed over"
+            )
         _require_usable(overrides, [entry for entry in self._first if isinstance(entry, Draft)])
         self.size = len(self._first) if len(self._first) < _LOOK_AHEAD else None
         cores = cores or available_cores()

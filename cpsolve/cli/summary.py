@@ -66,7 +66,7 @@ def _table(rows: list[Row]) -> Table:
         pad_edge=False,
     )
     for row in rows:
-        status = f"{row.status} ({row.stopped})" if row.stopped else row.status
+        status = f"{row.status} ({row.stopped or 'no proof'})" if row.left_open else row.status
         table.add_row(
             Text(brief(" ".join(printable(row.name).split()))),
             row.kind,
@@ -87,6 +87,8 @@ def _answer(row: Row) -> str:
         return f"score {lower} or more" if upper is None else f"score {upper} at most"
     if row.complete:
         return plural(row.solutions, "solution")
+    if row.status == "found" and not row.stopped:
+        return "1 checked"  # No more were wanted, as when the puzzle is a text to check.
     return f"{row.solutions:,} or more" if row.solutions else ""
 
 

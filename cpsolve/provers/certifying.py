@@ -3,14 +3,13 @@
 import dataclasses
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import IO, Any
 
 from msgspec.structs import replace
 
 from cpsolve.errors import CheckError, InputError
-from cpsolve.files import write_whole
 from cpsolve.proofs import archive, verifier
 from cpsolve.proofs.claim import Claim, EncodingName, Statement
 from cpsolve.proofs.formulas import CannotEncode, Clauses, Program, Rival
@@ -27,17 +26,18 @@ class _NoProof(Exception):
 
 @dataclass(frozen=True)
 class Certifier:
-    """An engine for the runner. `shown` is the proof's path as the result is to give it.
+    """An engine for the runner. `store` keeps the proof, and returns its name for the result.
 
-    The record has an excuse until the file is written, so a limit at any moment leaves it true.
+    The record has an excuse until then, so a limit at any moment leaves it true. `older` names a
+    file that would pass for the proof if none were written.
     """
 
     puzzle: Puzzle
-    path: Path
-    shown: str
+    store: Callable[[IO[bytes]], str]
+    older: str | None = None
 
     def __call__(self, instance: Any, search: Search[Any]) -> None:
-        stale = f"; {self.shown} is an older file" if self.path.exists() else ""
+        stale = f"; {self.older} is an older file" if self.older else ""
         search.proof_excuse = "the work was cut short" + stale
         kind_named(self.puzzle.kind).search(instance, search)
         search.budget.check()
@@ -60,18 +60,19 @@ class Certifier:
             raise _NoProof(limit.cause) from None
         checked = time.perf_counter()
 
-        def keep() -> None:
+        def keep() -> str:
             packed.seek(0)
-            write_whole(self.path, packed)
+            name = self.store(packed)
             search.details |= {
                 "proof_bytes": size,
                 "proof_seconds": round(proved - started, 6),
                 "check_seconds": round(checked - proved, 6),
             }
             search.notes += verdict.checked[1 + bool(claim.solutions) :]
-            search.notes.append(f"The proof is in {self.shown}.")
+            search.notes.append(f"The proof is in {name}.")
+            return name
 
-        search.proved(self.shown, keep, certificate=claim.encoding is not None)
+        search.proved(keep, certificate=claim.encoding is not None)
 
     def _pack(self, search: Search[Any], packed: IO[bytes]) -> Claim:
         statement, solutions = self._statement(search)

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Protocol
 
+from cpsolve.batch.folder import PAGE, SHEET
 from cpsolve.errors import InputError
 from cpsolve.files import write_whole
 from cpsolve.reports.junit import JUnit
@@ -35,7 +36,7 @@ def write_reports(
     """
     wanted: list[tuple[Path, Callable[[IO[bytes], Totals], Report]]] = []
     if out is not None:
-        wanted += [(out / "results.csv", Sheet), (out / "report.html", Page)]
+        wanted += [(out / SHEET, Sheet), (out / PAGE, Page)]
     if junit is not None:
         wanted.append((junit, JUnit))
     if not wanted:

@@ -2,6 +2,7 @@ import itertools
 import os
 import resource
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -145,12 +146,24 @@ def test_a_row_is_one_line_whatever_its_text():
 
 def test_lines_that_are_not_ours_are_kept_aside():
     run(sizes(1))
-    strange = [b"\xff notes", b'{"format":2}', b"[]", b"the end"]
+    strange = [b"\xff notes", b'{"format":1}', b"[]", b"the end"]
     RESULTS.write_bytes(b"\xef\xbb\xbf" + RESULTS.read_bytes() + b"\r\n".join(strange))
     for moved in (4, 0):
         solved, tally = run("list")
         assert (solved, tally.set_aside) == ([], moved)
         assert ASIDE.read_bytes().splitlines() == strange
+
+
+@pytest.mark.parametrize("journal", [RESULTS, ASIDE])
+@pytest.mark.parametrize("novelty", [b"", b'"novelty":1,'])
+def test_a_newer_folder_is_refused_and_left_as_it_is(journal, novelty):
+    run(sizes(1, 2))
+    run(sizes(2, 3))
+    journal.write_bytes(journal.read_bytes().replace(b'"format":1,', b'"format":2,' + novelty))
+    before = {path: path.read_bytes() for path in OUT.iterdir()}
+    with pytest.raises(InputError, match=f"{journal.name}, line 1, format: this is a newer"):
+        run(sizes(4))
+    assert {path: path.read_bytes() for path in OUT.iterdir()} == before
 
 
 def test_ctrl_c_while_resuming_changes_nothing():
@@ -200,6 +213,16 @@ def test_the_proof_checker_is_compiled_before_the_clock_starts(monkeypatch):
     Path("sums.txt").write_text("TO + GO = OUT")
     assert run("sums.txt", proofs=True, engine="cpsat", time_limit=600)[1].left_open == 0
     assert events == ["check", "clock", "check", "clock"]
+
+
+def test_a_job_that_is_proving_has_no_file_that_a_kill_would_leave(monkeypatch):
+    Path("temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", os.path.abspath("temporary"))
+    seen, check = [], drat.check
+    monkeypatch.setattr(drat, "check", lambda *a: seen.append(os.listdir("temporary")) or check(*a))
+    Path("sums.txt").write_text("TO + GO = OUT")
+    assert run("sums.txt", proofs=True, engine="cpsat")[1].left_open == 0
+    assert seen == [[]]
 
 
 def test_proofs_stay_matched_to_their_rows():

@@ -194,6 +194,23 @@ def test_a_folder_in_use_or_of_a_campaign_is_refused(cli):
     assert not RESULTS.exists() and not Path("ran").exists()
 
 
+@pytest.mark.parametrize("name", ["results.csv", "report.html"])
+def test_a_file_that_no_batch_wrote_is_not_replaced(cli, name):
+    save("a.toml")
+    Path(name).write_text("mine")
+    for _ in range(2):
+        outcome = cli("batch", "a.toml", "--out", ".")
+        assert outcome.exit_code == 2 and f"{name}: no batch wrote this" in outcome.stderr
+    assert Path(name).read_text() == "mine"
+
+
+def test_the_table_marks_a_missing_proof_and_a_checked_text(cli):
+    outcome = cli("batch", save("a.toml"), "how-i-wish", "--out", "out", "--proofs", "--jobs", 1)
+    unproved, text = (" ".join(line.split()) for line in outcome.stdout.splitlines()[1:3])
+    assert outcome.exit_code == 3
+    assert "unique (no proof) 1 solution" in unproved and "found 1 checked" in text
+
+
 def test_a_killed_batch_resumes(cli, start):
     save("in/a.toml", signal="first")
     save("in/b.toml", signal="pid", wait_for="go")
