@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from cpsolve import expectations, exporting, runner
+from cpsolve.errors import InputError
 from cpsolve.kind import Draft
 from cpsolve.loading import load_puzzle
 from cpsolve.options import Engine, Options, question_for
@@ -23,9 +24,14 @@ def load(source: PuzzleSource, **overrides: Any) -> Puzzle:
 
     Keyword arguments replace instance keys, as `--set` does. Raises `InputError`.
     """
-    if isinstance(source, Mapping):
-        return validate_with(Draft(dict(source)), overrides)
-    return load_puzzle(source, overrides)
+    try:
+        if isinstance(source, Mapping):
+            return validate_with(Draft(dict(source)), overrides)
+        return load_puzzle(source, overrides)
+    except InputError as error:
+        if error.file == "--set":  # The caller gave no flag, and no file is at fault.
+            error.file = None
+        raise
 
 
 def solve(

@@ -51,9 +51,15 @@ def is_result(source: Source) -> bool:
     return whole or head.startswith('{"solutions":[')
 
 
+def is_zip(source: Source) -> bool:
+    return source.data.startswith(b"PK\x03\x04")
+
+
 def unrecognised(source: Source) -> InputError:
     """The error for a file that is neither TOML nor claimed by a kind."""
-    if source.data and not source.head and len(source.data) > 4:
+    if is_zip(source):
+        cause = "this is a zip file; unpack it, or check it with 'cpsolve verify' if it is a proof"
+    elif not source.head and len(source.data) > 4:
         cause = "this is a binary file in no format that cpsolve reads"
     elif not source.head.strip():
         cause = "the file is empty"

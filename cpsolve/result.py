@@ -73,9 +73,9 @@ class Result(msgspec.Struct, kw_only=True, forbid_unknown_fields=True):
         return one_line(self).decode()
 
 
-def one_line(result: Result) -> bytes:
+def one_line(value: object) -> bytes:
     """JSON allows three characters as they are at which readers of text would end a line."""
-    json = msgspec.json.encode(result)
+    json = msgspec.json.encode(value)
     if not json.isascii():
         for character in "\x85\u2028\u2029":
             json = json.replace(character.encode(), b"\\u%04x" % ord(character))

@@ -50,8 +50,8 @@ def validate(draft: Draft) -> Puzzle:
 def kind_of(fields: Mapping[str, Any]) -> AnyKind:
     name = fields.get("kind")
     if not isinstance(name, str):
-        example = " or ".join(f'kind = "{name}"' for name in kind_names())
-        raise InputError(f"the key 'kind' must say what the puzzle is: {example}")
+        names = ", ".join(f'"{name}"' for name in kind_names())
+        raise InputError(f"the key 'kind' must say what the puzzle is; use one of {names}")
     return kind_named(name)
 
 

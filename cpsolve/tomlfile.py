@@ -64,6 +64,12 @@ def write(puzzle: Puzzle) -> bytes:
 
 def _syntax_error(message: str, text: str) -> InputError:
     place = _PLACE.fullmatch(message)
+    if message.endswith("(at end of document)"):
+        return InputError(
+            "not valid TOML: the file ends too soon; close each bracket and quote, "
+            "and give each key a value",
+            line=text.rstrip().count("\n") + 1,
+        )
     if place is None:
         return InputError(f"not valid TOML: {message}")
     line, column = int(place[2]), int(place[3])

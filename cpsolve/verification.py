@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from cpsolve import campaigns, schema
+from cpsolve import campaigns, loading, schema, tomlfile
 from cpsolve.errors import CheckError, InputError
 from cpsolve.files import Source
 from cpsolve.rechecking import Verdict, checked_solution, distinct_solutions, instance_of
@@ -29,12 +29,12 @@ def verify_file(path: str | os.PathLike[str], unpack: Path | None = None) -> Ver
     if os.path.exists(Path(path, campaigns.HEADER)):
         return _verify_campaign(Path(path))
     if os.path.isdir(path):
-        path = Path(path) / "results.jsonl"
+        path = _results_of_batch(Path(path))
     source = Source.open(path, MAX_RESULT_BYTES)
     verdict = Verdict()
     results = solutions = claims = errors = proofs = 0
     trusted: dict[str, None] = {}
-    for line, result in results_in(source):
+    for line, result in _results_in(source):
         if result.status == "error":
             errors += 1
             continue
@@ -54,7 +54,7 @@ def verify_file(path: str | os.PathLike[str], unpack: Path | None = None) -> Ver
         except CheckError as error:
             verdict.problems.append(f"{result.name}{f' (line {line})' if line else ''}: {error}")
         except InputError as error:
-            raise error.placed(source.name, line) from None
+            raise error if error.file else error.placed(source.name, line) from None
     if verdict.ok:
         verdict.checked.append(
             f"{plural(solutions, 'solution')} in {plural(results, 'result')}: each keeps every "
@@ -73,11 +73,27 @@ def verify_file(path: str | os.PathLike[str], unpack: Path | None = None) -> Ver
     return verdict
 
 
-def results_in(source: Source) -> Iterator[tuple[int | None, Result]]:
+def _results_of_batch(folder: Path) -> Path:
+    from cpsolve.batch.folder import RESULTS
+
+    if not os.path.lexists(folder / RESULTS):
+        raise InputError(
+            f"this folder has no {RESULTS} or {campaigns.HEADER}; "
+            "give the --out folder of a batch or a campaign, or one file",
+            file=str(folder),
+        )
+    return folder / RESULTS
+
+
+def _results_in(source: Source) -> Iterator[tuple[int | None, Result]]:
     """The results in a file, each with its line if the file has one a line."""
+    if loading.is_zip(source):
+        raise InputError("a proof cannot be piped in; give its file's name", file=source.name)
     text = source.text
     if not text.strip():
         raise InputError("the file is empty", file=source.name)
+    if not text.lstrip().startswith("{"):
+        raise _not_results(source)
     lines = text.split("\n")
     first = next(line for line in lines if line.strip()).strip()
     one_a_line = first.endswith("}") and first != text.strip()
@@ -86,7 +102,17 @@ def results_in(source: Source) -> Iterator[tuple[int | None, Result]]:
             try:
                 yield number, _decode(document)
             except InputError as error:
+                if number == len(lines) and "truncated" in error.cause:
+                    error.cause = "the last row is cut off; run the batch again, and it resumes"
                 raise error.placed(source.name, number) from None
+
+
+def _not_results(source: Source) -> InputError:
+    if tomlfile.sniff(source) or loading.claimant(source):
+        cause = "this is a puzzle, not a result; solve it with --json or --proof, and verify that"
+    else:
+        cause = "this is neither a proof nor saved results, which are JSON objects, one a line"
+    return InputError(cause, file=source.name)
 
 
 def _decode(document: str) -> Result:
@@ -176,6 +202,8 @@ def _check_certificate(result: Result, has_target: bool, folder: Path) -> Verdic
                 raise CheckError("it is the proof of another claim")
             return verifier.check(proof)
     except (CheckError, InputError) as error:
+        if isinstance(error, InputError) and error.key in ("format", "encoding"):
+            raise error.placed(str(path)) from None  # A later cpsolve may find nothing wrong.
         raise CheckError(f"{path} does not prove it: {error}") from None
 
 

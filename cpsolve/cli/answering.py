@@ -15,7 +15,7 @@ from cpsolve.errors import brief, printable
 from cpsolve.options import Options
 from cpsolve.puzzle import Puzzle
 from cpsolve.registry import kind_named
-from cpsolve.result import Result
+from cpsolve.result import Result, one_line
 from cpsolve.search import Search
 from cpsolve.wording import sentence
 
@@ -69,7 +69,7 @@ class _JsonPrinter:
     def stream(self, solution: object) -> None:
         lead = "," if self._streamed else '{"solutions":['
         self._streamed = True
-        show_json(lead + msgspec.json.encode(solution).decode(), nl=False)
+        show_json(lead + one_line(solution).decode(), nl=False)
 
     def finish(self, result: Result) -> None:
         if not self._streamed:
@@ -77,7 +77,7 @@ class _JsonPrinter:
             return
         others = msgspec.structs.asdict(result)
         del others["solutions"]
-        show_json("]," + msgspec.json.encode(others).decode().removeprefix("{"))
+        show_json("]," + one_line(others).decode().removeprefix("{"))
 
 
 class _TextPrinter:

@@ -4,7 +4,6 @@ import sys
 from pathlib import Path
 
 import click
-import msgspec
 from click.shell_completion import get_completion_class
 
 from cpsolve import exporting, wording
@@ -24,6 +23,7 @@ from cpsolve.options import Options
 from cpsolve.overrides import Typed
 from cpsolve.puzzle import plain
 from cpsolve.registry import bundled_instances, kind_named, kind_names
+from cpsolve.result import one_line
 from cpsolve.verification import verify_file
 
 
@@ -42,7 +42,7 @@ def solve(
     picture: Path | None,
     proof: Path | None,
 ) -> None:
-    """Solve one puzzle, and say whether its solution is the only one.
+    """Solve one puzzle, and say whether its solution is unique.
 
     PUZZLE is a file, - for standard input, a bundled instance's name, or an equation.
 
@@ -93,14 +93,14 @@ def verify(file: str, unpack: Path | None, as_json: bool) -> None:
     or a campaign.
 
     \b
-    Example:
+    Examples:
       cpsolve solve "SEND + MORE = MONEY" --json > result.json
       cpsolve verify result.json
       cpsolve verify proof.zip --unpack files
     """
     verdict = verify_file(file, unpack)
     if as_json:
-        show_json(msgspec.json.encode({"ok": verdict.ok, **plain(verdict)}).decode())
+        show_json(one_line({"ok": verdict.ok, **plain(verdict)}).decode())
     else:
         for label, lines in (
             ("Checked", verdict.checked),
@@ -139,7 +139,7 @@ def list_instances(kind: str | None, as_json: bool) -> None:
     if as_json:
         for name, puzzle in puzzles.items():
             row = {"name": name, "kind": puzzle.kind, "expect": puzzle.expect}
-            show_json(msgspec.json.encode({**row, "source": puzzle.source}).decode())
+            show_json(one_line({**row, "source": puzzle.source}).decode())
         return
 
     from rich.console import Console

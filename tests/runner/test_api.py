@@ -45,3 +45,10 @@ def test_solutions_can_be_streamed():
 def test_bad_options_are_refused(options):
     with pytest.raises(cpsolve.InputError):
         cpsolve.solve(toy(), **options)
+
+
+@pytest.mark.usefixtures("toys")
+def test_a_bad_override_names_its_key_and_no_flag():
+    with pytest.raises(cpsolve.InputError, match=r"^size: expected a whole number") as caught:
+        cpsolve.load(save("a.toml"), size="big")
+    assert (caught.value.file, caught.value.key) == (None, "size")

@@ -27,6 +27,7 @@ KIND = 'kind = "toy"\n'
         (KIND + "size = " + "[" * 5000 + "]" * 5000, "nested more than 16 deep"),
         (KIND + "a." * 50_000 + "a = 1", "nested more than 16 deep"),
         (KIND + 'size = 1\nname = "\\u001b[2J"', "control character"),
+        (KIND + "banned = [1,\n\n", "line 2: not valid TOML: the file ends too soon; close each"),
         (KIND, "a.toml: the key 'size' is required"),
         ("size = 1", "the key 'kind' must say what the puzzle is"),
         ('kind = "toi"', "line 1, kind: there is no kind 'toi'; did you mean 'toy'?"),
@@ -39,7 +40,7 @@ KIND = 'kind = "toy"\n'
             "text goes in quotes, and true and false in lower case\n  kind = toy\n" + " " * 9 + "^",
         ),
     ],
-    ids=range(20),
+    ids=range(21),
 )
 def test_a_toml_error_names_file_place_and_cause(cli, text, message):
     Path("a.toml").write_text(text, "utf-8")
@@ -80,6 +81,12 @@ def test_a_result_points_to_verify():
     Path("result.json").write_text(solve(toy()).to_json())
     with pytest.raises(InputError, match="cpsolve verify"):
         load("result.json")
+
+
+def test_a_proof_points_to_verify():
+    solve(toy(2), proof="proof.zip")
+    with pytest.raises(InputError, match="cpsolve verify"):
+        load("proof.zip")
 
 
 def test_a_broken_plug_in_spoils_only_itself(install, cli):

@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from runner.harness import toy
+from runner.harness import save, toy
 
 from cpsolve import solve, verify
 
@@ -112,3 +112,26 @@ def test_a_name_with_a_line_separator_survives_saving(tmp_path):
     keys = {"kind": "alphametic", "puzzle": "A + A = B", "name": "one\u2028two\u2029"}
     (tmp_path / "saved.json").write_text(solve(keys).to_json(), encoding="utf-8")
     assert verify(tmp_path / "saved.json").ok
+
+
+def test_a_line_separator_survives_a_stream_of_solutions(cli):
+    Path("a.toml").write_text('kind = "toy"\nsize = 2\nname = "one\\u2028two"')
+    assert cli("verify", "-", stdin=cli("solve", "a.toml", "--all", "--json").stdout).exit_code == 0
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (".", "this folder has no results.jsonl or campaign.json"),
+        ("a.toml", "this is a puzzle, not a result"),
+        ("list.json", "JSON objects, one a line"),
+        ("torn.jsonl", "line 2: the last row is cut off; run the batch again"),
+        ("-", "a proof cannot be piped in"),
+    ],
+)
+def test_a_likely_mistake_is_named(cli, given, cause):
+    row = solve(save("a.toml", 2), proof="proof.zip").to_json()
+    Path("list.json").write_text(f"[{row}]")
+    Path("torn.jsonl").write_text(f"{row}\n{row[:50]}")
+    outcome = cli("verify", given, stdin=Path("proof.zip").read_bytes())
+    assert outcome.exit_code == 2 and cause in outcome.stderr

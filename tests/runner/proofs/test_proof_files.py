@@ -118,6 +118,13 @@ def test_damaged_and_oversized_files_are_bad_input(cli, monkeypatch):
     assert "more than the limit" in cli("verify", "p.zip").stderr
 
 
+def test_a_result_with_a_newer_proof_is_not_called_wrong(cli, cli_json):
+    Path("r.json").write_text(json.dumps(cli_json(*SUM, "--proof", "p.zip")))
+    rewrite(lambda claim, _: claim.update(format=2))
+    outcome = cli("verify", "r.json")
+    assert outcome.exit_code == 2 and "p.zip, format: this is a newer format" in outcome.stderr
+
+
 def test_a_result_that_claims_a_certificate_needs_its_own_proof(cli, cli_json):
     Path("r.json").write_text(json.dumps(cli_json(*SUM, "--proof", "p.zip")))
     assert cli("verify", "r.json").exit_code == 0
