@@ -5,9 +5,12 @@ import os
 import subprocess
 import sys
 import time
+from functools import cache
 from pathlib import Path
 
 import msgspec
+
+import cpsolve
 
 PATIENCE = 60  # Reached only by a test that would otherwise hang.
 
@@ -21,6 +24,12 @@ def save(path, size=1, **keys):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(msgspec.toml.encode(toy(size, **keys)))
     return path
+
+
+@cache
+def solved(bundled):
+    """One search of a bundled instance serves every test. A hard one stays open."""
+    return cpsolve.solve(bundled, engine="auto", time_limit=3, workers=1)
 
 
 def rows_of(text):

@@ -12,8 +12,9 @@ from contextlib import contextmanager, suppress
 from functools import cache
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given, note, settings
 from hypothesis import strategies as st
+from runner.harness import solved
 
 import cpsolve
 from cpsolve import InputError, loading, schema, tomlfile
@@ -39,12 +40,14 @@ TROUBLE = [
     ],
 ]
 SCRAPS = st.sampled_from(TROUBLE) | st.text(max_size=8)
+BYTES = st.binary() | st.text().map(str.encode)
 NUMBERS = st.integers(-3, 40) | st.sampled_from([10**3, 10**6, 2**31, 2**63 - 1, -(2**63) + 1])
 VALUES = st.recursive(
     st.none() | st.booleans() | NUMBERS | st.floats(allow_nan=False, allow_infinity=False) | SCRAPS,
     lambda inner: st.lists(inner, max_size=5) | st.dictionaries(SCRAPS, inner, max_size=3),
     max_leaves=8,
 )
+TYPED_VALUES = VALUES.map(json.dumps) | SCRAPS
 
 
 class Hang(BaseException):
@@ -78,8 +81,7 @@ def puzzles(name):
 def results(name):
     """Results of the first two instances that give a solution quickly."""
     found = []
-    for puzzle in puzzles(name):
-        result = cpsolve.solve(puzzle, time_limit=3, workers=1)
+    for result in map(solved, bundled_instances(kind_named(name))):
         found += [result] if result.solutions else []
         if len(found) == 2:
             break
@@ -108,30 +110,40 @@ def files(name):
     return found + [(".json", json.dumps(r["solutions"][0]).encode()) for r in results(name)]
 
 
-@st.composite
+@cache
+def places(count):
+    return st.sampled_from(range(count))
+
+
+def pick(draw, choices):
+    """Making a new strategy for each draw would cost more than the parsers under test do."""
+    return choices[draw(places(len(choices)))]
+
+
 def damaged(draw, text):
     """The text with a few of its words or marks dropped, repeated or replaced."""
     parts = re.findall(r"(?s)\w+|.", text)
     for _ in range(draw(st.integers(1, 3))):
-        start = draw(st.sampled_from(range(len(parts) + 1)))
-        end = start + draw(st.sampled_from([0, 1, 1, 1, 5, len(parts)]))
-        parts[start:end] = draw(st.just([]) | st.just(parts[start:end] * 2) | st.tuples(SCRAPS))
+        start = pick(draw, range(len(parts) + 1))
+        end = start + pick(draw, [0, 1, 1, 1, 5, len(parts)])
+        copies = pick(draw, [0, 2, None])
+        parts[start:end] = [draw(SCRAPS)] if copies is None else parts[start:end] * copies
     return "".join(parts)
 
 
-@st.composite
 def altered(draw, value):
     """Plain data with one part, at any depth, changed or gone."""
     if isinstance(value, dict | list) and value and draw(st.integers(0, 9)):
         copy = value.copy()
-        at = draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+        at = pick(draw, list(value) if isinstance(value, dict) else range(len(value)))
         if draw(st.integers(0, 9)):
-            copy[at] = draw(altered(value[at]))
+            copy[at] = altered(draw, value[at])
         else:
             del copy[at]
         return copy
-    alike = damaged(value) if isinstance(value, str) else NUMBERS
-    return draw(alike if draw(st.integers(0, 3)) else VALUES)
+    if not draw(st.integers(0, 3)):
+        return draw(VALUES)
+    return damaged(draw, value) if isinstance(value, str) else draw(NUMBERS)
 
 
 @pytest.fixture
@@ -143,13 +155,13 @@ def scratch(name, tmp_path):
 @settings(max_examples=300)
 @given(data=st.data())
 def test_files(name, scratch, data):
-    suffix, content = data.draw(st.sampled_from(files(name)))
-    mangled = damaged(content.decode(errors="surrogateescape"))
-    content = data.draw(
-        mangled.map(lambda text: text.encode(errors="surrogateescape"))
-        if data.draw(st.integers(0, 4))
-        else st.binary() | st.text().map(str.encode)
-    )
+    suffix, content = pick(data.draw, files(name))
+    if data.draw(st.integers(0, 4)):
+        text = damaged(data.draw, content.decode(errors="surrogateescape"))
+        content = text.encode(errors="surrogateescape")
+    else:
+        content = data.draw(BYTES)
+    note(content)
     path = scratch / f"puzzle{suffix}"
     path.write_bytes(content)
     with no_crash_or_hang():
@@ -166,7 +178,9 @@ def test_files(name, scratch, data):
 @settings(max_examples=200)
 @given(data=st.data())
 def test_typed_text(name, data):
-    text = data.draw(st.sampled_from(phrases(name)).flatmap(damaged) | st.text())
+    draw = data.draw
+    text = draw(st.text()) if draw(st.booleans()) else damaged(draw, pick(draw, phrases(name)))
+    note(text)
     with no_crash_or_hang():
         if draft := kind_named(name).typed(text):
             schema.validate(draft)
@@ -175,7 +189,8 @@ def test_typed_text(name, data):
 @settings(max_examples=300)
 @given(data=st.data())
 def test_instance_keys(name, data):
-    keys = data.draw(altered(data.draw(st.sampled_from(puzzles(name))).instance_keys()))
+    keys = altered(data.draw, pick(data.draw, puzzles(name)).instance_keys())
+    note(keys)
     with no_crash_or_hang():
         puzzle = cpsolve.load({**keys, "kind": name} if isinstance(keys, dict) else {"kind": keys})
         assert kind_named(name).describe(puzzle.instance)
@@ -185,27 +200,30 @@ def test_instance_keys(name, data):
 @given(data=st.data())
 def test_settings(name, data):
     kind = kind_named(name)
-    puzzle = data.draw(st.sampled_from(puzzles(name)))
-    keys = puzzle.instance_keys()
-    key = data.draw(st.sampled_from(list(schema.key_shapes(kind))))
-    entry = data.draw(st.just("") | SCRAPS.map(".{}".format))
-    value = data.draw(damaged(json.dumps(keys.get(key, 1))) | VALUES.map(json.dumps) | SCRAPS)
+    keys = pick(data.draw, puzzles(name)).instance_keys()
+    key = pick(data.draw, list(schema.key_shapes(kind)))
+    entry = f".{data.draw(SCRAPS)}" if data.draw(st.booleans()) else ""
+    if data.draw(st.integers(0, 2)):
+        value = data.draw(TYPED_VALUES)
+    else:
+        value = damaged(data.draw, json.dumps(keys.get(key, 1)))
+    note(setting := f"{key}{entry}={value}")
     with no_crash_or_hang():
-        cpsolve.load({**keys, "kind": name}, **parse_settings([f"{key}{entry}={value}"]))
+        cpsolve.load({**keys, "kind": name}, **parse_settings([setting]))
 
 
 @settings(max_examples=300)
 @given(data=st.data())
 def test_saved_results(name, scratch, data):
-    result = data.draw(st.sampled_from(results(name)))
-    text = data.draw(
-        st.one_of(
-            damaged(json.dumps(result)),
-            altered(result).map(json.dumps),
-            altered(result["solutions"]).map(lambda s: json.dumps(result | {"solutions": s})),
-            altered(result["instance"]).map(lambda i: json.dumps(result | {"instance": i})),
-        )
-    )
+    result = pick(data.draw, results(name))
+    match pick(data.draw, ["text", "whole", "solutions", "instance"]):
+        case "text":
+            text = damaged(data.draw, json.dumps(result))
+        case "whole":
+            text = json.dumps(altered(data.draw, result))
+        case key:
+            text = json.dumps(result | {key: altered(data.draw, result[key])})
+    note(text)
     (scratch / "result.json").write_text(text, "utf-8")
     with no_crash_or_hang():
         verdict = cpsolve.verify(scratch / "result.json")

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 import msgspec
 import pytest
-from runner.harness import python
+from runner.harness import python, solved
 
 import cpsolve
 from cpsolve import expectations
@@ -46,11 +46,11 @@ def test_an_instance_is_sourced_and_survives_export(cli, name):
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_an_instance_is_solved_drawn_and_verified(tmp_path, name):
+def test_an_instance_is_solved_and_drawn(name):
     """A hard instance may stay open here, but whatever is said of it must hold."""
     puzzle = cpsolve.load(name)
     kind = kind_named(puzzle.kind)
-    result = cpsolve.solve(puzzle, engine="auto", time_limit=3, workers=1)
+    result = solved(name)
     assert not expectations.failed(result), result.notes
     assert result.stopped == "time" or result.status != "unknown"
     assert kind.describe(puzzle.instance)
@@ -59,10 +59,16 @@ def test_an_instance_is_solved_drawn_and_verified(tmp_path, name):
         assert click.unstyle(kind.draw(puzzle.instance, solution)).strip()
     for suffix in kind.picture_types if result.solutions else ():
         assert kind.picture(puzzle.instance, result, suffix)
-    saved = tmp_path / "result.json"
-    saved.write_text(result.to_json(), "utf-8")
+
+
+@pytest.mark.parametrize("name", kind_names())
+def test_a_kinds_results_are_verified_with_no_solver(tmp_path, name):
+    rows = [solved(each).to_json() for each in bundled_instances(kind_named(name))]
+    saved = tmp_path / "results.jsonl"
+    saved.write_text("\n".join(rows), "utf-8")
     verdict = python("-c", VERIFY_WITHOUT_SOLVERS, "verify", saved)
     assert verdict.returncode == 0, verdict.stdout + verdict.stderr
+    assert f" in {len(rows)} result" in verdict.stdout
 
 
 @pytest.mark.parametrize("name", kind_names())
