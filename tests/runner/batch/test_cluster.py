@@ -189,9 +189,23 @@ def test_an_unreachable_scheduler_gets_one_line(cli, monkeypatch):
         port = closed.getsockname()[1]
     outcome = cli(*COMMANDS[2], "--scheduler", f"127.0.0.1:{port}")
     assert outcome.exit_code == 2
-    assert outcome.stderr == (
-        f"error: no Dask scheduler answers at tcp://127.0.0.1:{port} (connection refused)\n"
-    )
+    # Dask reports its last try, which a busy machine may leave no time to be refused.
+    assert outcome.stderr in {
+        f"error: no Dask scheduler answers at tcp://127.0.0.1:{port} ({why})\n"
+        for why in ("connection refused", "timed out")
+    }
+
+
+@pytest.mark.parametrize(
+    ("cause", "why"),
+    [(ConnectionRefusedError(), "connection refused"), (TimeoutError(), "timed out")],
+)
+def test_why_no_scheduler_answers_is_said(cli, monkeypatch, cause, why):
+    def fail(*_arguments, **_keywords):
+        raise OSError from cause
+
+    monkeypatch.setattr("distributed.Client", fail)
+    assert cli(*COMMANDS[2], "--scheduler", "127.0.0.1:1").stderr.endswith(f"({why})\n")
 
 
 @pytest.mark.slow
