@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import CheckError, brief
 
-from ..packing.notation import Cell
 from .board import BALL, WAYS, Board, shifted
 from .expressions import Term, Value
 from .instance import Move, MovePuzzle, Solution

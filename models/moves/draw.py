@@ -2,9 +2,9 @@
 
 from itertools import groupby
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import printable
 
-from ..packing.notation import Cell
 from .board import Board
 from .check import Layout, Position, replay
 from .instance import Move, MovePuzzle, Solution

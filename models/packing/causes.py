@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from cpsolve.budget import Budget
+from cpsolve.drawings import place
 from cpsolve.wording import plural
 
-from .notation import place
 from .problem import Placement, Problem
 
 Placements = Sequence[Sequence[Placement]]

@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
+from cpsolve.drawings import Cell, place
 from cpsolve.errors import CheckError, brief
 from cpsolve.wording import plural
 
 from .check_steps import check_steps
 from .instance import Packing, Piece, Placed, Solution
-from .notation import PLAIN, Cell, place
+from .notation import PLAIN
 
 _Figure = frozenset[tuple[int, int, int, str]]
 

@@ -1,9 +1,9 @@
 """Replays a packing's assembly steps backwards, cell by cell. It shares nothing with the search."""
 
+from cpsolve.drawings import Cell, place
 from cpsolve.errors import CheckError, brief
 
 from .instance import Packing, Solution, Step
-from .notation import Cell, place
 
 Part = dict[int, set[Cell]]  # A sub-assembly: the cells of each of its pieces.
 

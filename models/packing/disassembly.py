@@ -23,11 +23,11 @@ from typing import NamedTuple
 import networkx as nx
 
 from cpsolve.budget import Budget
+from cpsolve.drawings import Cell
 from cpsolve.errors import InputError
 
 from .geometry import low_corner
 from .instance import Step
-from .notation import Cell
 
 MAX_POSITIONS = 1_000_000
 _DIRECTIONS = (0, 1, 3, 2, 4, 5)

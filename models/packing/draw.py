@@ -5,13 +5,14 @@ import textwrap
 
 import click
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import printable
 
 from .geometry import neighbours
 from .instance import Board, Packing, Solution
 from .instructions import sentences
 from .labels import is_dark, labels_of
-from .notation import PLAIN, Cell
+from .notation import PLAIN
 
 _HOLE = "·"
 _GAP = "   "

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import permutations, product
 from typing import NamedTuple
 
-from .notation import Cell
+from cpsolve.drawings import Cell
 
 Shape = tuple[tuple[Cell, str], ...]
 """Cells with their colours, sorted, and pushed against the three coordinate planes."""

@@ -10,9 +10,10 @@ import msgspec
 from msgspec.structs import force_setattr
 
 from cpsolve import schema
+from cpsolve.drawings import MAX_SIDE, Cell, read_drawing
 from cpsolve.errors import InputError, brief, suggestion
 
-from .notation import COLOURS, MAX_SIDE, PLAIN, Cell, read_colours, read_drawing
+from .notation import COLOURS, PLAIN, read_colours
 from .sets import SETS
 
 MAX_VOLUME = 250_000

@@ -9,10 +9,11 @@ import re
 from collections.abc import Iterable
 
 from cpsolve.budget import Budget
+from cpsolve.drawings import Cell
 from cpsolve.errors import InputError
 
 from .geometry import Shape
-from .notation import PLAIN, Cell
+from .notation import PLAIN
 from .problem import Placement, Problem
 
 MAX_PLACEMENTS = 1_000_000

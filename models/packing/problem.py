@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from cpsolve.drawings import Cell
+
 from .geometry import Shape, turned, turns
 from .instance import Packing, Piece, Placed, Solution
-from .notation import PLAIN, Cell
+from .notation import PLAIN
 
 
 class Placement(NamedTuple):

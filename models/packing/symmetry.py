@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from cpsolve.budget import Budget
+from cpsolve.drawings import Cell
 
 from .geometry import MIRROR, Shape, low_corner, turned, turns
-from .notation import Cell
 from .problem import Placement, Problem
 
 Form = tuple[Placement, ...]

@@ -10,9 +10,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
 
+from cpsolve.drawings import MAX_SIDE, Cell
+
 from ..geometry import Shape, turned, turns
 from ..instance import MAX_VOLUME
-from ..notation import COLOURS, MAX_SIDE, PLAIN, Cell
+from ..notation import COLOURS, PLAIN
 from .document import Element
 
 # Indexed by BurrTools' numbers, so that its first nine colours keep their digits.

@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from itertools import product
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import InputError
 from cpsolve.puzzle import Puzzle
 
 from ..instance import Packing
-from ..notation import PLAIN, Cell
+from ..notation import PLAIN
 from ..problem import PieceClass, Problem
 from .voxels import COLOUR_NAMES, MAX_COLOUR, encode
 

@@ -6,9 +6,12 @@ nearest face over a triangle hides the others there wholly.
 
 import drawsvg
 
-from ..notation import PLAIN, Cell
+from cpsolve.drawings import Cell
+from cpsolve.outlines import Point
+
+from ..notation import PLAIN
 from .scene import INK, Part, Scene, css
-from .surface import Face, Point, faces
+from .surface import Face, faces
 
 _ACROSS, _DOWN = 26, 15  # One step along x on the page: 30 long, at 30 degrees.
 _LIGHT = (0.74, 0.87, 1.0)  # Of the faces that look along x, y and z.

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
+from cpsolve.drawings import Cell
 from cpsolve.pages import render_page
 
 from ..instructions import sentences, subassemblies
-from ..notation import Cell
 from .scene import Scene, css
 from .surface import Face, faces
 

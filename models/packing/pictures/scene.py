@@ -4,11 +4,12 @@ import colorsys
 from dataclasses import dataclass
 from typing import Self
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import printable
 
 from ..instance import Board, Packing, Solution
 from ..labels import labels_of
-from ..notation import PLAIN, Cell
+from ..notation import PLAIN
 
 Rgb = tuple[int, int, int]
 

@@ -9,7 +9,8 @@ import re
 from collections.abc import Collection, Iterator
 from itertools import product
 
-from ..notation import Cell
+from cpsolve.drawings import Cell
+
 from .scene import Part, Scene
 from .surface import faces, moved
 

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import drawsvg
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import brief, display_width
+from cpsolve.outlines import Point, outline
 
 from ..labels import is_dark
-from ..notation import PLAIN, Cell
+from ..notation import PLAIN
 from .isometric import isometric
 from .scene import INK, Part, Rgb, Scene, css
-from .surface import Point, outline
 
 _CELL = 30
 _GAP = 24
