@@ -53,18 +53,28 @@ class MovesKind(Kind[MovePuzzle, Solution]):
 
     def describe(self, instance: MovePuzzle) -> str:
         rules, metric = instance.rules, instance.metric
-        score = f"the score is the number of {metric}, in each of which"
+        unit = f"in one {metric[:-1]},"
         if isinstance(rules, Board):
             pieces = plural(len(rules.blocks), "sliding block") + " and a ball" * bool(rules.ball)
             like = "like blocks that the goal does not tell apart are interchangeable"
-            return f"{pieces}; {like}; {score} {_SLIDING[metric]}"
-        return f"{plural(len(rules.rules), 'guarded move')}; {score} {_GUARDED[metric]}"
+            return f"{pieces}; {like}; {unit} {_SLIDING[metric]}"
+        return f"{plural(len(rules.rules), 'guarded move')}; {unit} {_GUARDED[metric]}"
+
+    def sentence(self, instance: MovePuzzle, result: Result) -> str | None:
+        if result.status == "none":
+            return "the goal cannot be reached."
+        if result.bounds.lower is None:
+            return None
+        length = plural(int(result.bounds.lower), instance.metric[:-1])
+        if result.status == "optimal":
+            return f"a shortest solution has {length}."
+        return f"no solution has fewer than {length}."
 
     def draw(self, instance: MovePuzzle, solution: Solution) -> str:
         return draw.draw(instance, solution)
 
     def picture(self, instance: MovePuzzle, result: Result, suffix: str) -> str | None:
-        from .storyboard import storyboard
+        from .pictures import storyboard
 
         if not result.solutions:
             return None

@@ -7,9 +7,8 @@ from typing import Annotated, NamedTuple
 
 import msgspec
 
+from cpsolve.drawings import Cell, place, read_drawing
 from cpsolve.errors import InputError, brief, suggestion
-
-from ..packing.notation import Cell, place, read_drawing
 
 MAX_CELLS = 256
 MAX_SIDE = 64
@@ -164,6 +163,9 @@ def _goal(
 def _teams(alike: Sequence[str], blocks: Mapping[str, Block]) -> dict[str, str]:
     teams: dict[str, str] = {}
     for team in alike:
+        if len(team) < 2:
+            cause = 'a set needs two or more blocks; write their letters together, as ["AB"]'
+            raise InputError(cause, key="alike")
         for name in team:
             if name not in blocks:
                 raise InputError(f"the board has no block '{name}'", key="alike")

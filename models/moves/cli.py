@@ -32,7 +32,12 @@ def group() -> None:
 def graph(
     puzzle: str, file: Path | None, options: Options, overrides: dict[str, Typed], as_json: bool
 ) -> None:
-    """Analyse the graph of a puzzle's states, and write it to FILE as GraphML."""
+    """Analyse the graph of a puzzle's states, and write it to FILE as GraphML.
+
+    \b
+    Examples:
+      cpsolve moves graph chinese-rings-9 rings.graphml
+    """
     from .graph import analyse
 
     loaded = load_puzzle(puzzle, overrides)

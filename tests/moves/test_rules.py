@@ -31,6 +31,7 @@ def load(keys):
         (BLOCKS | {"board": "A../B."}, "of one size"),
         (BLOCKS | {"board": "A ./B.#"}, "a space cannot stand"),
         (BLOCKS | {"board": "/".join(["." * 17] * 17)}, "1 to 256 cells"),
+        (BLOCKS | {"alike": ["A", "B"]}, "two or more blocks"),
         (BLOCKS | {"goal": "?A"}, "same size"),
         (BLOCKS | {"goal": "?AA/???"}, "whole and unturned"),
         (BLOCKS | {"goal": "??a/???"}, "no block 'a'"),
@@ -102,3 +103,17 @@ def test_names_stay_text_in_a_picture():
     puzzle = load(keys)
     svg = ElementTree.fromstring(KIND.picture(puzzle.instance, cpsolve.solve(puzzle), ".svg"))
     assert {"<b>&: 1 step", "1. </text><g>", "n = 0", "n = 1"} <= set(svg.itertext())
+
+
+@pytest.mark.parametrize(
+    ("keys", "words"),
+    [
+        (BLOCKS, "a shortest solution has 2 steps."),
+        (BLOCKS | {"metric": "slides"}, "a shortest solution has 1 slide."),
+        (BLOCKS | {"max_states": 1}, "no solution has fewer than 1 step."),
+        ({"board": "AB.", "goal": "??A"}, "the goal cannot be reached."),
+    ],
+)
+def test_the_status_is_worded_in_the_metric(keys, words):
+    puzzle = load(keys)
+    assert KIND.sentence(puzzle.instance, cpsolve.solve(puzzle)) == words

@@ -6,11 +6,11 @@ from typing import Any
 
 import drawsvg
 
+from cpsolve.drawings import Cell
 from cpsolve.errors import brief, printable
+from cpsolve.outlines import outline
 from cpsolve.wording import plural
 
-from ..packing.notation import Cell
-from ..packing.pictures.surface import outline
 from .board import WAYS
 from .check import Layout, Position, Setting, replay
 from .draw import caption, extent, shown_cells
