@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from cpsolve.kind import Draft, Kind
 from cpsolve.result import Goal, Result
+from cpsolve.wording import plural
 
 from .check import check
 from .instance import Turns, VoidCube, colours_of
@@ -45,9 +46,20 @@ class VoidCubeKind(Kind[VoidCube, Turns]):
         return draw(colours_of(instance), solution.moves)
 
     def picture(self, instance: VoidCube, result: Result, suffix: str) -> str:
-        from .draw import svg
+        from .pictures import svg
 
         return svg(colours_of(instance), result.solutions[0]["moves"] if result.solutions else ())
+
+    def sentence(self, instance: VoidCube, result: Result) -> str | None:
+        lower, upper = result.bounds.lower, result.bounds.upper
+        if result.status == "none":
+            return "no turns can solve this cube."
+        if upper is None:
+            return f"no solution was found; none has fewer turns than {lower}." if lower else None
+        turns = plural(int(upper), "face turn")
+        if result.status == "optimal":
+            return f"a shortest solution has {turns}."
+        return f"the best solution found has {turns}; none has fewer than {lower or 0}."
 
     def goal(self, instance: VoidCube) -> Goal:
         return Goal(minimise=True)

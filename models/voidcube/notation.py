@@ -9,6 +9,7 @@ from .geometry import FACES, MIDDLE, NORMALS, OUTER, WHOLE, WIDE, Move, spun
 
 _MOVE = re.compile(r"([URFDLB]w?|[urfdlbMESmesXYZxyz])(['’‘′`´][2²]|[123²]?['’‘′`´]?)")
 _FILLER = re.compile(r"(?:[\s,;.()\u200b\ufeff]|(?:#|//).*)*")
+_REPEAT = re.compile(r"[xX*×^]?[0-9²]|['’‘′`´]")  # After a bracket, x2 may mean "twice".
 _FOLLOWS = {"M": "L", "E": "D", "S": "F", "X": "R", "Y": "U", "Z": "F"}
 _QUARTERS = {"2": 2, "²": 2, "3": 3}
 
@@ -18,15 +19,17 @@ def read_scramble(text: str) -> list[Move]:
     at = _past_filler(text, 0)
     while at < len(text):
         found = _MOVE.match(text, at)
-        if found is None:
-            start = text.rfind("\n", 0, at) + 1
-            raise InputError(
-                f"'{text[at]}' does not start a move; write moves such as R, U', F2, Rw, M and x",
-                key="scramble",
-                line=text.count("\n", 0, at) + 1,
-                excerpt=text[start:].partition("\n")[0],
-                column=at - start + 1,
+        if _REPEAT.match(text, at) and text[:at].rstrip(" \t").endswith(")"):
+            cause = (
+                "a bracket cannot be repeated or reversed; write its moves out, "
+                "and a turn of the whole cube after it as (x2)"
             )
+            raise _error(cause, text, at)
+        if found is None:
+            cause = (
+                f"'{text[at]}' does not start a move; write moves such as R, U', F2, Rw, M and x"
+            )
+            raise _error(cause, text, at)
         moves.append(_move(found[1], found[2]))
         letters += found[1]
         at = _past_filler(text, found.end())
@@ -40,8 +43,10 @@ def read_scramble(text: str) -> list[Move]:
 
 
 def looks_like_scramble(text: str) -> bool:
+    """Mostly moves, so that a slip among them is named; and no sign of an equation."""
     words = text.split()
-    return len(words) > 1 and all(_MOVE.fullmatch(word.strip("(),")) for word in words)
+    moves = sum(bool(_MOVE.fullmatch(word.strip("(),"))) for word in words)
+    return moves > max(1, len(words) / 2) and not set(text) & set("=+-<>")
 
 
 def written(turns: Iterable[Move]) -> tuple[str, ...]:
@@ -76,6 +81,17 @@ def merged(turns: Iterable[Move]) -> list[Move]:
         if quarters % 4:
             kept.append(Move(face, quarters % 4))
     return kept
+
+
+def _error(cause: str, text: str, at: int) -> InputError:
+    start = text.rfind("\n", 0, at) + 1
+    return InputError(
+        cause,
+        key="scramble",
+        line=text.count("\n", 0, at) + 1,
+        excerpt=text[start:].partition("\n")[0],
+        column=at - start + 1,
+    )
 
 
 def _past_filler(text: str, at: int) -> int:

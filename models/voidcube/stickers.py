@@ -29,14 +29,13 @@ def read_stickers(text: str) -> str:
         colours = _labelled(text)
     else:
         rows = [letters for line in text.splitlines() if (letters := _letters(line))]
-        is_net = [len(row) for row in rows] in _NET_ROWS
-        colours = _net(rows) if is_net else _without_centres("".join(rows), 6, "the cube")
+        colours = _net(rows) if _is_net(rows) else _without_centres("".join(rows), 6, "the cube")
     _require_eight_each(colours)
     if faults := false_pieces(colours):
         cause = "; ".join(faults[:3]) + (f"; and {len(faults) - 3} more" if faults[3:] else "")
         if not false_pieces(_reordered(colours)):
             cause += (
-                ". If you gave the faces in the order U L F R B D, give them as U R F D L B, "
+                "; if you gave the faces in the order U L F R B D, give them as U R F D L B, "
                 "or put each face's name before it, as in 'U: ...'"
             )
         raise _error(cause)
@@ -73,6 +72,21 @@ def _labelled(text: str) -> str:
     if missing := [face for face in FACES if face not in faces]:
         raise _error(f"no stickers are given for {', '.join(missing)}")
     return "".join(faces[face] for face in FACES)
+
+
+def _is_net(rows: list[str]) -> bool:
+    """Rows that are nearly a net are a mistyped one, and must not be read as a plain run."""
+    if len(rows) != 9:
+        return False
+    misfits = ([(at, n) for at, n in enumerate(net) if len(rows[at]) != n] for net in _NET_ROWS)
+    wrong = min(misfits, key=len)
+    if 0 < len(wrong) <= 3:
+        at, needed = wrong[0]
+        raise _error(
+            f"row {at + 1} of the net needs {needed} stickers but has {len(rows[at])}; "
+            "write one letter for each, and . for a hole"
+        )
+    return not wrong
 
 
 def _net(rows: list[str]) -> str:

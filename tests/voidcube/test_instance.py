@@ -5,6 +5,7 @@ import pytest
 from cpsolve import InputError
 from cpsolve.models.voidcube.geometry import SOLVED
 from cpsolve.models.voidcube.instance import VoidCube, colours_of
+from cpsolve.models.voidcube.notation import looks_like_scramble
 from cpsolve.models.voidcube.pieces import CORNERS, EDGES
 
 # After R U, with white up and green in front.
@@ -53,6 +54,7 @@ def test_stickers_as_people_type_them(text):
     [
         ("RU’F2'", "R U' F2"),
         ("(R, U3) // the rest\nF′ # done", "R U' F'"),
+        ("(R U) (x2) (F) x", "R U x2 F x"),
         ("r U X m", "Rw U x M"),
     ],
 )
@@ -66,7 +68,12 @@ def test_scrambles_as_people_type_them(typed, plain):
         ({}, "exactly one"),
         ({"scramble": "R", "stickers": SOLVED}, "exactly one"),
         ({"scramble": "R Q"}, "'Q' does not start a move"),
-        ({"scramble": "(R U)3"}, "'3' does not start a move"),
+        ({"scramble": "(R U)3"}, "bracket cannot be repeated"),
+        ({"scramble": "(R U)x3"}, "bracket cannot be repeated"),
+        ({"scramble": "(R U) x2 F"}, "bracket cannot be repeated"),
+        ({"scramble": "(R U)'"}, "bracket cannot be repeated or reversed"),
+        ({"stickers": NET.replace("GGY RRR WBB", "GGY RR WBB")}, "row 4 of the net needs 12 .* 11"),
+        ({"stickers": NET.replace("WWW", "WW").replace("W W", "WWW")}, "row 1 of the net"),
         ({"scramble": "r u r'"}, "one layer or two"),
         ({"scramble": "R" * 10_001}, "limit is 10,000"),
         ({"stickers": SOLVED[1:]}, "but has 47"),
@@ -83,3 +90,11 @@ def test_scrambles_as_people_type_them(typed, plain):
 def test_bad_input_names_its_cause(keys, cause):
     with pytest.raises(InputError, match=cause):
         VoidCube(**keys)
+
+
+@pytest.mark.parametrize(
+    ("text", "claimed"),
+    [("R U", True), ("R U Q", True), ("R", False), ("R U.toml", False), ("B + D = F", False)],
+)
+def test_a_typed_scramble_is_claimed_despite_a_slip(text, claimed):
+    assert looks_like_scramble(text) == claimed

@@ -191,4 +191,5 @@ def test_the_checker_refuses(moves, fault):
 def test_a_typed_scramble_is_solved_and_pictured(cli, tmp_path):
     outcome = cli("solve", "R U", "--picture", "steps.svg")
     assert "2 face turns: U' R'" in outcome.stdout
+    assert "a shortest solution has 2 face turns." in outcome.stdout
     assert "2. R" in (tmp_path / "steps.svg").read_text("utf-8")
