@@ -8,7 +8,7 @@ import msgspec
 
 from cpsolve.kind import Kind
 from cpsolve.result import Goal, Result
-from cpsolve.wording import plural
+from cpsolve.wording import figure, plural
 
 from . import draw
 from .instance import Arrangement, Piece, Tray
@@ -38,7 +38,7 @@ class TrayKind(Kind[Tray, Arrangement]):
 
     def describe(self, instance: Tray) -> str:
         pieces = plural(sum(piece.count for piece in instance.pieces.values()), "piece")
-        where = "the smallest tray, scored by its scale" if instance.smallest else "a tray"
+        where = "the smallest tray" if instance.smallest else "a tray"
         return (
             f"{pieces} in {where}; {'turned freely' if instance.turns else 'not turned'}, "
             f"{'flips allowed' if instance.flips else 'no flips'}; "
@@ -47,6 +47,18 @@ class TrayKind(Kind[Tray, Arrangement]):
 
     def draw(self, instance: Tray, solution: Arrangement) -> str:
         return draw.text(instance, solution)
+
+    def sentence(self, instance: Tray, result: Result) -> str | None:
+        if not instance.smallest:
+            words = {"found": "the pieces fit.", "none": "the pieces cannot fit."}
+            return words.get(result.status, "whether the pieces fit is still open.")
+        lower, upper = result.bounds.lower, result.bounds.upper
+        if result.status == "optimal":
+            return f"the smallest tray has scale {figure(upper)}."
+        if lower is None:
+            return None
+        found = "no arrangement was found" if upper is None else f"scale {figure(upper)} will do"
+        return f"{found}; no scale below {figure(lower)} can hold the pieces."
 
     def goal(self, instance: Tray) -> Goal | None:
         return Goal(minimise=True) if instance.smallest else None
@@ -73,9 +85,11 @@ class TrayKind(Kind[Tray, Arrangement]):
         return options
 
     def picture(self, instance: Tray, result: Result, suffix: str) -> str | None:
+        from .pictures import svg
+
         if not result.solutions:
             return None
-        return draw.svg(instance, msgspec.convert(result.solutions[0], Arrangement), result.name)
+        return svg(instance, msgspec.convert(result.solutions[0], Arrangement), result.name)
 
 
 KIND = TrayKind()

@@ -29,7 +29,9 @@ def solve(tray: Tray, search: Search[Arrangement]) -> None:
         search.notes.append(f"The lower bound follows from {bound.reason}, at any angles.")
     elif bound.scale > 1 + 1e-9:
         search.engine = "bound"
-        search.notes.append(f"By {bound.reason}, the tray must be {bound.scale} times as large.")
+        search.notes.append(
+            f"By {bound.reason}, the tray must be at least {bound.scale} times as large."
+        )
         search.exhausted()
         return
     if search.options.question != "unique":

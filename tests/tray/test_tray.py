@@ -7,7 +7,7 @@ import pytest
 
 import cpsolve
 from cpsolve import CheckError, InputError
-from cpsolve.models.tray import KIND, draw, solving
+from cpsolve.models.tray import KIND, pictures, solving
 from cpsolve.models.tray.bounds import least_scale
 from cpsolve.models.tray.instance import Arrangement, Placed
 
@@ -134,9 +134,22 @@ def test_the_cheese_goes_in_at_a_tilt():
     assert 5 < wedge["angle"] % 90 < 85
 
 
+@pytest.mark.parametrize(
+    ("tray", "smallest", "words"),
+    [
+        ([2, 2], False, "the pieces fit."),
+        ([2, 0.5], False, "the pieces cannot fit."),
+        ([2, 2], True, "the smallest tray has scale 0.5."),
+    ],
+)
+def test_the_status_is_worded_for_a_tray(tray, smallest, words):
+    loaded = puzzle(tray, {"smallest": smallest}, a=DISC)
+    assert KIND.sentence(loaded.instance, cpsolve.solve(loaded, workers=1)) == words
+
+
 def test_names_stay_text_in_the_picture():
     tray = puzzle([1, 1], **{'<b a="&">': DISC}).instance
-    picture = draw.svg(tray, Arrangement(1, (Placed('<b a="&">', 0.5, 0.5),)), "</svg>")
+    picture = pictures.svg(tray, Arrangement(1, (Placed('<b a="&">', 0.5, 0.5),)), "</svg>")
     assert {'<b a="&">', "</svg>"} <= set(ElementTree.fromstring(picture).itertext())
 
 
