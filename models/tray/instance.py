@@ -120,6 +120,8 @@ def _require_simple(outline: Outline, key: str) -> None:
 
 def _thickness(outline: Outline) -> float:
     """Twice the area over the perimeter, which for a disc would be its radius."""
-    edges = list(zip(outline, outline[1:] + outline[:1], strict=True))
+    left, bottom = outline[0]  # Products of coordinates far from 0, 0 would swamp a small area.
+    corners = [(x - left, y - bottom) for x, y in outline]
+    edges = list(zip(corners, corners[1:] + corners[:1], strict=True))
     twice_area = abs(sum(x * v - y * u for (x, y), (u, v) in edges))
     return twice_area / sum(math.dist(*edge) for edge in edges)

@@ -19,6 +19,7 @@ _STARTS_BEFORE_GRID = 20
 _PATIENCE = 25
 _SMALL_MODEL = 2_000  # Above so many choices of line, the grid is left to --engine cpsat.
 _GRID_EFFORT = {"auto": 1.0, "cpsat": 20.0}  # In CP-SAT's deterministic seconds.
+_ROUNDING = 1e-7  # Over the relative error of the thinnest shape at the farthest coordinates.
 _NEAR_FIT = 0.01  # Overlap that is worth polishing when the tray may not grow.
 
 
@@ -27,7 +28,7 @@ def solve(tray: Tray, search: Search[Arrangement]) -> None:
     if tray.smallest:
         search.bound(bound.scale)
         search.notes.append(f"The lower bound follows from {bound.reason}, at any angles.")
-    elif bound.scale > 1 + 1e-9:
+    elif bound.scale > 1 + _ROUNDING:
         search.engine = "bound"
         search.notes.append(
             f"By {bound.reason}, the tray must be at least {bound.scale} times as large."

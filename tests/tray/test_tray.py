@@ -147,6 +147,13 @@ def test_the_status_is_worded_for_a_tray(tray, smallest, words):
     assert KIND.sentence(loaded.instance, cpsolve.solve(loaded, workers=1)) == words
 
 
+def test_rounding_in_a_far_tray_does_not_make_an_exact_fit_none(few_starts):
+    near, far, side = 99999, 99999.0023, 0.0023
+    tray = [[near, near], [far, near], [far, far], [near, far]]
+    result = solve(tray, a={"polygon": [[0, 0], [side, 0], [side, side], [0, side]]})
+    assert result.status in ("found", "unknown")
+
+
 def test_names_stay_text_in_the_picture():
     tray = puzzle([1, 1], **{'<b a="&">': DISC}).instance
     picture = pictures.svg(tray, Arrangement(1, (Placed('<b a="&">', 0.5, 0.5),)), "</svg>")
