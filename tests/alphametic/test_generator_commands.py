@@ -1,4 +1,5 @@
 import json
+import re
 import signal
 from pathlib import Path
 
@@ -48,6 +49,21 @@ def test_words_come_from_a_file_a_pipe_or_the_argument(cli):
     ):
         assert (outcome.exit_code, outcome.stdout) == (0, "MORE + SEND = MONEY\n")
         assert outcome.stderr == "1 puzzle. The search finished: there are no others.\n"
+
+
+@pytest.mark.parametrize(
+    ("table", "first_row"),
+    [
+        (",\nWord,Length\nsend,4\nmore,4\nmoney,5\n", "WORD, LENGTH"),
+        ("#Word,Length\nsend,4\nmore,4\nmoney,5\n", None),
+        ("send,more,money\n", None),
+    ],
+)
+def test_what_may_be_a_spreadsheets_headings_is_named(cli, table, first_row):
+    Path("words.csv").write_text(table)
+    outcome = cli(*GENERATE, "words.csv", "--total", "money")
+    assert "MORE + SEND = MONEY" in puzzles(outcome)
+    assert re.findall(r"first row too: (.*?)\.", outcome.stderr) == [first_row] * bool(first_row)
 
 
 @pytest.mark.parametrize(

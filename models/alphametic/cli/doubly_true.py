@@ -34,7 +34,7 @@ _USUAL_TOTAL_FOR_SMALLEST = 200
     "--shape",
     type=click.Choice(["sum", "product"], case_sensitive=False),
     default="sum",
-    help="Sums by default.",
+    help="The form of the puzzles; sums by default.",
 )
 @click.option(
     "--max-total",

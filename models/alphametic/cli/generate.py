@@ -6,7 +6,8 @@ from typing import Any, get_args
 
 import click
 
-from cpsolve.errors import InputError, brief
+from cpsolve.cli.output import remark
+from cpsolve.errors import InputError, brief, printable
 from cpsolve.files import Source
 
 from ..generating.wishes import Shape, Wishes
@@ -23,7 +24,7 @@ _PATH = re.compile(r"[^\s,]*|[^\n,]*(?:/[^\n,]*|\.(?:txt|csv|tsv|md))", re.IGNOR
     "--shape",
     type=click.Choice(get_args(Shape), case_sensitive=False),
     default="sum",
-    help="Sums by default.",
+    help="The form of the puzzles; sums by default.",
 )
 @click.option("--repeat", is_flag=True, help="A word may be used more than once.")
 @click.option("--total", metavar="WORD", help="The word that the puzzle must end in.")
@@ -93,11 +94,25 @@ def _words(argument: str) -> list[str]:
     else:
         name, text = None, argument
     try:
-        if words := words_in(text):
-            return words
-        raise InputError("there are no words in it", key=None if name else "WORDS")
+        if not (words := words_in(text)):
+            raise InputError("there are no words in it", key=None if name else "WORDS")
     except InputError as error:
         raise error.placed(name) from None
+    if name and name.lower().endswith((".csv", ".tsv")):
+        _remark_on_cells(text)
+    return words
+
+
+def _remark_on_cells(table: str) -> None:
+    """Nothing tells a spreadsheet's headings from its words, so say how they were taken."""
+    rows = (line for line in table.split("\n") if "#" in line or words_in(line))
+    first = words_in(next(rows))
+    if first and next(rows, None):
+        listed = printable(brief(", ".join(first)))
+        remark(
+            f"Words are taken from every column, and from the first row too: {listed}. "
+            "If that row holds headings, start it with #."
+        )
 
 
 def _named(text: str, base: int, flag: str) -> list[str]:

@@ -67,13 +67,17 @@ _FLAGS = (
     ),
     click.option("--all-digits", is_flag=True, help="Only puzzles that use every digit."),
     click.option(
-        "--base", type=click.IntRange(2, 36), default=10, metavar="N", help="10 by default."
+        "--base",
+        type=click.IntRange(2, 36),
+        default=10,
+        metavar="N",
+        help="The base of the numbers; 10 by default.",
     ),
     click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Stop after N puzzles."),
     click.option(
         "--sort",
         type=click.Choice(["difficulty"], case_sensitive=False),
-        help="Print sums at the end, the easiest first.",
+        help="Grade the sums found, and print them at the end, the easiest first.",
     ),
     search_options(questions=False),
     click.option("--json", "as_json", is_flag=True, help="Print one JSON result a line."),
