@@ -65,15 +65,14 @@ class WordplayKind(Kind[Writing, Phrase]):
         return wording.outcome(instance, result)
 
     def draw(self, instance: Writing, solution: Phrase) -> str:
-        return draw.draw(instance, solution)
+        return draw.text(instance, solution)
 
     def picture(self, instance: Writing, result: Result, suffix: str) -> str | None:
-        phrases = msgspec.convert(result.solutions, list[Phrase])
-        if not phrases:
+        from .pictures import svg
+
+        if not result.solutions:
             return None
-        return (
-            draw.ambigrams_svg(phrases) if phrases[0].image else draw.phrases_svg(instance, phrases)
-        )
+        return svg(instance, msgspec.convert(result.solutions, list[Phrase]))
 
     def model(self, instance: Writing) -> CpModel:
         if instance.task != "compose":
