@@ -62,8 +62,8 @@ class AlphameticKind(Kind[Alphametic, Solution]):
         return ENCODINGS
 
     def model(self, instance: Alphametic) -> CpModel:
-        from .arithmetic import MAX_TABLED_PRIME
         from .model import build
+        from .model.arithmetic import MAX_TABLED_PRIME
 
         model = build(instance, Budget())
         if model.untested_primes:

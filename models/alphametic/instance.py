@@ -9,9 +9,9 @@ from msgspec import Struct
 from cpsolve.errors import InputError, brief
 
 from .paper.equations import steps
-from .parser import Parser
+from .parsing.parser import Parser
+from .parsing.symbols import plain_spelling
 from .spans import span
-from .symbols import plain_spelling
 from .syntax import WRITTEN_DIGITS, Assignment, Comparison, Statement, is_blank
 from .weights import WeightedSum, weighted_sum
 

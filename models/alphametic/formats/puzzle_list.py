@@ -9,9 +9,9 @@ from cpsolve.files import Source
 from cpsolve.kind import Draft
 
 from ..instance import MAX_CHARACTERS
-from ..layout import as_one_line, blocks
-from ..lines import RELATION, RULE, SYMBOL, Line, bracket_of, lines_of, row_of
 from ..paper import reading
+from ..parsing.layout import as_one_line, blocks
+from ..parsing.lines import RELATION, RULE, SYMBOL, Line, bracket_of, lines_of, row_of
 
 _ARITHMETIC = re.compile(r"[-+*/%^]")
 _FORMULA = re.compile(rf"(?:{SYMBOL}|[-+*/%^=<>!;()_\s])*+")

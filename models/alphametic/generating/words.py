@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cpsolve.errors import InputError, brief
 
-from ..symbols import plain_spelling
+from ..parsing.symbols import plain_spelling
 
 if TYPE_CHECKING:
     from ..kernel import Table

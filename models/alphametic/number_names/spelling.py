@@ -2,7 +2,7 @@
 
 from cpsolve.errors import InputError, brief, suggestion
 
-from ..symbols import plain_spelling
+from ..parsing.symbols import plain_spelling
 from . import roman
 from .letters import joined, unaccented
 

@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from ..lines import Line, bracket_of, is_rule
+from ..parsing.lines import Line, bracket_of, is_rule
 from ..syntax import Division, Subtraction
 from .placing import Entry, Ruler, entry, may_be_zero
 

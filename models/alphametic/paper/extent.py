@@ -6,7 +6,7 @@ spaced. So a layout goes on past a gap unless what follows is a puzzle by itself
 
 from itertools import pairwise, takewhile
 
-from ..lines import Ahead, Line, bracket_of, is_rule, row_of
+from ..parsing.lines import Ahead, Line, bracket_of, is_rule, row_of
 
 MAX_LINES = 400
 

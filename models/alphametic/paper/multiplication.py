@@ -4,7 +4,7 @@ import re
 
 from cpsolve.errors import InputError
 
-from ..lines import Line, is_rule
+from ..parsing.lines import Line, is_rule
 from ..syntax import Multiplication, Partial
 from .placing import Entry, Ruler, entry, may_be_zero
 

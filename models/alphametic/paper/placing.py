@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from cpsolve.errors import InputError
 
-from ..lines import Line, is_rule, row_of
-from ..symbols import columns
+from ..parsing.lines import Line, is_rule, row_of
+from ..parsing.symbols import columns
 
 MAX_DIGITS = 100
 

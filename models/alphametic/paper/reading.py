@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from cpsolve.errors import InputError
 
-from ..lines import Line, bracket_of, is_rule
+from ..parsing.lines import Line, bracket_of, is_rule
 from ..syntax import Working
 from . import division, multiplication
 from .extent import MAX_LINES

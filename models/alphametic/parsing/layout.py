@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from ..paper.extent import rest_of_division, rest_of_multiplication
 from .lines import Ahead, Line, Row, bracket_of, is_rule, row_of
-from .paper.extent import rest_of_division, rest_of_multiplication
 
 
 def blocks(lines: Iterable[Line]) -> Iterator[list[Line]]:

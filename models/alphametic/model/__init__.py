@@ -8,10 +8,10 @@ from ortools.sat.python import cp_model
 from cpsolve import cpsat
 from cpsolve.budget import Budget
 
+from ..instance import Alphametic
+from ..syntax import Assignment, Predicate
 from .arithmetic import Arithmetic
-from .instance import Alphametic
 from .integers import Integer, Integers
-from .syntax import Assignment, Predicate
 
 # The model is small and all search, so the solver's preparations cost more than they save.
 PARAMETERS = {

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .integers import Integer, Integers, constant, total
-from .syntax import (
+from ..syntax import (
     WRITTEN_DIGITS,
     Constant,
     Expression,
@@ -16,6 +15,7 @@ from .syntax import (
     Sum,
     Word,
 )
+from .integers import Integer, Integers, constant, total
 
 MAX_TABLED_PRIME = 10**6
 

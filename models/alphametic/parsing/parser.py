@@ -13,12 +13,9 @@ from typing import NoReturn, cast, get_args
 
 from cpsolve.errors import brief, suggestion
 
-from .layout import as_one_line, blocks
-from .lines import SYMBOL, Line, lines_of
-from .paper import reading
-from .paper.equations import headline
-from .symbols import origin
-from .syntax import (
+from ..paper import reading
+from ..paper.equations import headline
+from ..syntax import (
     FIRST_BLANK,
     Comparison,
     Constant,
@@ -33,6 +30,9 @@ from .syntax import (
     Sum,
     Word,
 )
+from .layout import as_one_line, blocks
+from .lines import SYMBOL, Line, lines_of
+from .symbols import origin
 
 MAX_NUMERAL_DIGITS = 4000
 MAX_NESTING = 50
