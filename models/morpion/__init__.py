@@ -11,10 +11,10 @@ from cpsolve.result import Goal, Result
 from cpsolve.wording import plural
 
 from .check import check
-from .game import Game
-from .geometry import Margins
 from .instance import Morpion
-from .start import drawing_of
+from .play.game import Game
+from .play.geometry import Margins
+from .play.start import drawing_of
 
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -39,22 +39,14 @@ class MorpionKind(Kind[Morpion, Game]):
     picture_types = (".svg", ".html")
 
     def search(self, instance: Morpion, search: Search[Game]) -> None:
-        if instance.game is not None:
-            from .referee import replay_given_game
+        from .solving import solve
 
-            replay_given_game(instance, instance.game, search)
-            return
-        from .probe import Probe
-
-        Probe(instance, search).run()
+        solve(instance, search)
 
     def for_batch(self, instance: Morpion, options: Options) -> Options:
-        """Without a time limit compiling can wait, and an easy question never needs it."""
-        searched = instance.game is None and instance.model != "lp"
-        if searched and options.engine != "cpsat" and options.time_limit is not None:
-            from .probe import load_kernels
+        from .solving import prepare
 
-            load_kernels(instance.variant)
+        prepare(instance, options)
         return options
 
     def check(self, instance: Morpion, solution: Game) -> None:
@@ -109,7 +101,7 @@ class MorpionKind(Kind[Morpion, Game]):
         return model.cp
 
     def cnf(self, instance: Morpion) -> Cnf:
-        from .cnf import cnf_of
+        from .formats.cnf import cnf_of
 
         return cnf_of(instance)
 
@@ -120,7 +112,7 @@ class MorpionKind(Kind[Morpion, Game]):
 
     def read(self, source: Source) -> Iterator[Draft]:
         from .formats import read_game
-        from .referee import draft_of
+        from .formats.referee import draft_of
 
         yield draft_of(read_game(source), source)
 

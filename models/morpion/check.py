@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 
 from cpsolve.errors import CheckError
 
-from .game import Game, Move
-from .geometry import Margins, Variant
 from .instance import Morpion
+from .play.game import Game, Move
+from .play.geometry import Margins, Variant
 
 Point = tuple[int, int]
 

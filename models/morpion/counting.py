@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, product
 from typing import NamedTuple
 
-from .geometry import DIRECTIONS, Box, Dot, Line, Slot, Step, Variant, cross
+from .play.geometry import DIRECTIONS, Box, Dot, Line, Slot, Step, Variant, cross
 
 _ORIGIN = Dot(0, 0)
 _PARITIES = tuple(Dot(x, y) for x, y in product(range(2), repeat=2))

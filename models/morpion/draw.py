@@ -4,8 +4,8 @@ from collections.abc import Collection, Iterable, Sequence
 
 import click
 
-from .game import Move
-from .geometry import DIRECTIONS, Box, Dot, Line, Step
+from .play.game import Move
+from .play.geometry import DIRECTIONS, Box, Dot, Line, Step
 
 _HIGH = 2  # Rows from one point to the next. With four columns, that is about square.
 _FIRST = dict(zip(DIRECTIONS, "─│╲╱", strict=True))

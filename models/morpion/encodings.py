@@ -8,8 +8,8 @@ from collections import defaultdict
 
 from cpsolve.proofs.formulas import CannotEncode, Encoding, Program, Rival
 
-from .geometry import cross
 from .instance import Morpion
+from .play.geometry import cross
 
 Point = tuple[int, int]
 Run = tuple[Point, ...]

@@ -6,10 +6,10 @@ import msgspec
 
 from cpsolve.errors import InputError
 
-from .board import Board
-from .game import Move
-from .geometry import Box, Dot, Margins, Variant, VariantName, cross
-from .start import MAX_SIDE, read_drawing
+from .play.board import Board
+from .play.game import Move
+from .play.geometry import Box, Dot, Margins, Variant, VariantName, cross
+from .play.start import MAX_SIDE, read_drawing
 
 MAX_MARGIN = 20
 MAX_MOVES = 10_000

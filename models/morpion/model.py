@@ -1,6 +1,6 @@
 """The CP-SAT models. Each adds rules to the one before, and every legal game satisfies all three.
 
-counted  dots and lines that fit together; counted.py has its rules
+counted  dots and lines that fit together; relaxations/counted.py has its rules
 marked   and each line owns one new dot
 game     and the dots can be played in some order: exact
 """
@@ -11,11 +11,11 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from cpsolve.cpsat import weighted_sum
 
-from . import counted
-from .board import Board
-from .game import Move
-from .geometry import Dot, Line
 from .instance import IntegerModel
+from .play.board import Board
+from .play.game import Move
+from .play.geometry import Dot, Line
+from .relaxations import counted
 
 
 class Model:

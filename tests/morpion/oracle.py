@@ -3,11 +3,11 @@
 import json
 from functools import partial
 
-from cpsolve.models.morpion.board import Board
 from cpsolve.models.morpion.check import margins_of
-from cpsolve.models.morpion.game import Move
-from cpsolve.models.morpion.geometry import Dot, Line, Step, Variant, cross
-from cpsolve.models.morpion.position import Position
+from cpsolve.models.morpion.play.board import Board
+from cpsolve.models.morpion.play.game import Move
+from cpsolve.models.morpion.play.geometry import Dot, Line, Step, Variant, cross
+from cpsolve.models.morpion.play.position import Position
 
 VARIANTS = ("5D", "5T", "4D", "4T")
 

@@ -2,9 +2,9 @@
 
 import random
 
-from cpsolve.models.morpion.geometry import Dot, Variant, cross
 from cpsolve.models.morpion.pictures import Scene
-from cpsolve.models.morpion.position import Position
+from cpsolve.models.morpion.play.geometry import Dot, Variant, cross
+from cpsolve.models.morpion.play.position import Position
 
 # No symmetry, and points with both coordinates odd, which the cross of four never reaches.
 RAGGED = frozenset(Dot(x, y) for x in range(7) for y in range(6) if (x * x + 3 * y) % 7)

@@ -8,13 +8,13 @@ import pytest
 
 from cpsolve import cpsat
 from cpsolve.budget import Budget, Stopped
-from cpsolve.models.morpion import deciding
-from cpsolve.models.morpion.board import Board
 from cpsolve.models.morpion.branching import pricing, rules
 from cpsolve.models.morpion.branching.field import DOT, FREE, MAY, NEED_NOT, SLOT, Layout
 from cpsolve.models.morpion.branching.tree import Tree
-from cpsolve.models.morpion.geometry import Dot, Margins, Variant, cross
+from cpsolve.models.morpion.campaign import deciding
 from cpsolve.models.morpion.model import Model
+from cpsolve.models.morpion.play.board import Board
+from cpsolve.models.morpion.play.geometry import Dot, Margins, Variant, cross
 from cpsolve.models.morpion.search.contest import Contests
 
 from .oracle import VARIANTS, longest_game, own_board, random_game, records

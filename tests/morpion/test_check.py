@@ -5,9 +5,9 @@ from morpion.oracle import VARIANTS, own_board, random_game, records, start_of
 
 from cpsolve.errors import CheckError
 from cpsolve.models.morpion.check import check, replay
-from cpsolve.models.morpion.game import Game, Move
-from cpsolve.models.morpion.geometry import Dot
 from cpsolve.models.morpion.instance import Morpion
+from cpsolve.models.morpion.play.game import Game, Move
+from cpsolve.models.morpion.play.geometry import Dot
 
 
 def game(*moves):

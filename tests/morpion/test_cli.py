@@ -4,8 +4,8 @@ import click
 import pytest
 
 from cpsolve.models.morpion.draw import draw
-from cpsolve.models.morpion.game import Move
-from cpsolve.models.morpion.geometry import Dot
+from cpsolve.models.morpion.play.game import Move
+from cpsolve.models.morpion.play.geometry import Dot
 
 PROBE = ("morpion", "probe", "--variant")
 

@@ -12,7 +12,7 @@ from pysat.solvers import Cadical195
 
 from cpsolve import cpsat
 from cpsolve.budget import Budget
-from cpsolve.models.morpion.cnf import Formula
+from cpsolve.models.morpion.formats.cnf import Formula
 from cpsolve.models.morpion.instance import Morpion
 from cpsolve.models.morpion.model import Model
 

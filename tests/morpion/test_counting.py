@@ -8,8 +8,8 @@ import pytest
 
 from cpsolve.models.morpion import counting
 from cpsolve.models.morpion.cli.bound import BEST_KNOWN, PUBLISHED
-from cpsolve.models.morpion.geometry import DIRECTIONS, Dot, Line, Variant, cross
-from cpsolve.models.morpion.position import Position
+from cpsolve.models.morpion.play.geometry import DIRECTIONS, Dot, Line, Variant, cross
+from cpsolve.models.morpion.play.position import Position
 
 FIGURES = {"5D": [141, 138, 121], "4D": [48], "4T": [192], "5T": [705]}
 

@@ -5,8 +5,8 @@ import pytest
 from morpion.scenes import random_scene
 
 from cpsolve.models.morpion.draw import draw, every_second
-from cpsolve.models.morpion.game import Move
-from cpsolve.models.morpion.geometry import DIRECTIONS, Dot, Line
+from cpsolve.models.morpion.play.game import Move
+from cpsolve.models.morpion.play.geometry import DIRECTIONS, Dot, Line
 
 
 def run(step, lines, edges=2):

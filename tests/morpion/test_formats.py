@@ -10,10 +10,16 @@ from morpion.oracle import VARIANTS, random_game
 from cpsolve.errors import InputError
 from cpsolve.files import Source
 from cpsolve.loading import claimant
-from cpsolve.models.morpion import referee
-from cpsolve.models.morpion.formats import MAX_GAME_BYTES, SUFFIXES, game_text, read_game, sniff
-from cpsolve.models.morpion.game import Game, Move
-from cpsolve.models.morpion.geometry import Dot, Step, cross
+from cpsolve.models.morpion.formats import (
+    MAX_GAME_BYTES,
+    SUFFIXES,
+    game_text,
+    read_game,
+    referee,
+    sniff,
+)
+from cpsolve.models.morpion.play.game import Game, Move
+from cpsolve.models.morpion.play.geometry import Dot, Step, cross
 from cpsolve.schema import validate
 
 ROW = Move(Dot(4, 3), Dot(0, 3), Dot(4, 3))

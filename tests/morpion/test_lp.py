@@ -4,12 +4,12 @@ from random import Random
 import pytest
 
 from cpsolve.budget import Budget, Stopped
-from cpsolve.models.morpion import counted
-from cpsolve.models.morpion.board import Board
-from cpsolve.models.morpion.geometry import Dot, Margins, Variant
 from cpsolve.models.morpion.instance import Morpion
-from cpsolve.models.morpion.lp import _solve, solve_lp
-from cpsolve.models.morpion.weights import NO_GAME, Weights, bound_from
+from cpsolve.models.morpion.play.board import Board
+from cpsolve.models.morpion.play.geometry import Dot, Margins, Variant
+from cpsolve.models.morpion.relaxations import counted
+from cpsolve.models.morpion.relaxations.lp import _solve, solve_lp
+from cpsolve.models.morpion.relaxations.weights import NO_GAME, Weights, bound_from
 
 
 def test_spoilt_weights_weaken_the_bound_and_never_falsify_it():

@@ -6,11 +6,11 @@ from morpion.oracle import VARIANTS, every_game, longest_game, own_board, random
 
 from cpsolve import cpsat
 from cpsolve.budget import Budget
-from cpsolve.models.morpion.board import Board
-from cpsolve.models.morpion.geometry import Box, Dot, Margins, Variant
-from cpsolve.models.morpion.lp import solve_lp
 from cpsolve.models.morpion.model import Model
-from cpsolve.models.morpion.playouts import play_among
+from cpsolve.models.morpion.play.board import Board
+from cpsolve.models.morpion.play.geometry import Box, Dot, Margins, Variant
+from cpsolve.models.morpion.play.playouts import play_among
+from cpsolve.models.morpion.relaxations.lp import solve_lp
 
 MODELS = ("counted", "marked", "game")
 

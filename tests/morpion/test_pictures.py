@@ -10,10 +10,10 @@ import pytest
 from morpion.scenes import RAGGED, random_scene
 
 from cpsolve.models.morpion import KIND
-from cpsolve.models.morpion.game import Game
 from cpsolve.models.morpion.instance import Morpion
 from cpsolve.models.morpion.pictures import picture
 from cpsolve.models.morpion.pictures.scene import CELL, MOVE_RADIUS
+from cpsolve.models.morpion.play.game import Game
 from cpsolve.result import Result
 
 

@@ -7,11 +7,11 @@ import pytest
 from morpion.scenes import RAGGED, random_scene
 from playwright.sync_api import expect
 
-from cpsolve.models.morpion.game import Game, Move
-from cpsolve.models.morpion.geometry import Dot, Line
 from cpsolve.models.morpion.pictures import picture
 from cpsolve.models.morpion.pictures.scene import CELL
-from cpsolve.models.morpion.position import Position
+from cpsolve.models.morpion.play.game import Game, Move
+from cpsolve.models.morpion.play.geometry import Dot, Line
+from cpsolve.models.morpion.play.position import Position
 
 OPENING = replace(random_scene("5T"), moves=[Move(Dot(4, 3), Dot(0, 3), Dot(4, 3))])
 FORK = '[data-point="5,3"]'  # After the opening, on the lines from (4,3) and from (5,3).

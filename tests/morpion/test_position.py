@@ -5,11 +5,11 @@ import pytest
 from morpion.oracle import VARIANTS, random_game, records, start_of
 
 from cpsolve.models.morpion.check import check, replay
-from cpsolve.models.morpion.game import Game
-from cpsolve.models.morpion.geometry import Dot, Line, Variant, cross
 from cpsolve.models.morpion.instance import Morpion
-from cpsolve.models.morpion.playouts import playouts
-from cpsolve.models.morpion.position import in_playing_order
+from cpsolve.models.morpion.play.game import Game
+from cpsolve.models.morpion.play.geometry import Dot, Line, Variant, cross
+from cpsolve.models.morpion.play.playouts import playouts
+from cpsolve.models.morpion.play.position import in_playing_order
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from morpion.oracle import longest_game
 
 import cpsolve
 from cpsolve.budget import Stopped
-from cpsolve.models.morpion import probe
 from cpsolve.models.morpion.instance import Morpion
+from cpsolve.models.morpion.probing import probe
 
 
 def solve(variant, box, time_limit=None, engine="auto", **keys):
@@ -173,7 +173,8 @@ def test_a_frontier_box_has_no_game(keys):
 
 def test_a_batch_loads_every_kernel_before_its_clock_starts():
     script = """
-from cpsolve.models.morpion import KIND, branching
+from cpsolve.models.morpion import KIND
+from cpsolve.models.morpion import branching
 from cpsolve.models.morpion.instance import Morpion
 from cpsolve.options import Options
 KIND.for_batch(Morpion("5D", (1, 1, 1, 1)), Options(time_limit=1))

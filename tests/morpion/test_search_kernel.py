@@ -6,16 +6,16 @@ import pytest
 from morpion.oracle import longest_game
 
 from cpsolve.budget import Budget
-from cpsolve.models.morpion.board import Board
 from cpsolve.models.morpion.check import check
-from cpsolve.models.morpion.game import Game
-from cpsolve.models.morpion.geometry import Dot, Margins, Variant, cross
 from cpsolve.models.morpion.instance import Morpion
-from cpsolve.models.morpion.position import Position, turns
+from cpsolve.models.morpion.play.board import Board
+from cpsolve.models.morpion.play.game import Game
+from cpsolve.models.morpion.play.geometry import Dot, Margins, Variant, cross
+from cpsolve.models.morpion.play.position import Position, turns
+from cpsolve.models.morpion.play.start import drawing_of
 from cpsolve.models.morpion.search import kernel
 from cpsolve.models.morpion.search.contest import Contests
 from cpsolve.models.morpion.search.grid import Layout
-from cpsolve.models.morpion.start import drawing_of
 
 VARIANTS = ["5D", "5T", "4D", "4T"]
 

@@ -6,9 +6,9 @@ import pytest
 from morpion.oracle import VARIANTS, longest_game
 
 from cpsolve.errors import InputError
-from cpsolve.models.morpion.geometry import Dot, cross
 from cpsolve.models.morpion.instance import Morpion
-from cpsolve.models.morpion.start import drawing_of, read_drawing
+from cpsolve.models.morpion.play.geometry import Dot, cross
+from cpsolve.models.morpion.play.start import drawing_of, read_drawing
 
 PROBE = ("morpion", "probe", "--variant")
 

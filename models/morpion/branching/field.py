@@ -17,9 +17,9 @@ from numpy.typing import NDArray
 
 from cpsolve.lanes import LANES
 
-from ..board import Board
-from ..geometry import Dot, Line, Step
 from ..instance import IntegerModel
+from ..play.board import Board
+from ..play.geometry import Dot, Line, Step
 
 Domain = NDArray[np.int32]
 Floats = NDArray[np.float32]

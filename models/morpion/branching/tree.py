@@ -9,10 +9,10 @@ import numpy as np
 
 from cpsolve.budget import Budget
 
-from ..board import Board
-from ..geometry import Cube, Dot, Line
 from ..instance import IntegerModel
-from ..relaxed import is_solution
+from ..play.board import Board
+from ..play.geometry import Cube, Dot, Line
+from ..relaxations.relaxed import is_solution
 from . import choosing, knots, rules
 from .field import DOT, FREE, MAY, MAY_HAVE_DOT, NEED_NOT, OWNERS, Layout, Table
 from .nodes import Bench, Node

@@ -5,7 +5,7 @@ from functools import cache
 
 import networkx as nx
 
-from ..geometry import Box, Dot, Margins
+from ..play.geometry import Box, Dot, Margins
 from .subject import ROOT, Subject
 
 Shuffle = tuple[int, ...]  # For each side of an image, the side that it comes from.

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from ..check import margins_of
-from ..geometry import Box, Margins
+from ..play.geometry import Box, Margins
 from .subject import ROOT, Subject
 
 

@@ -7,12 +7,16 @@ import msgspec
 from cpsolve.errors import CheckError, InputError
 
 from ..check import check
-from ..game import Game
-from ..geometry import Box, Cube, Dot, Margins
 from ..instance import MAX_MOVES
+from ..play.game import Game
+from ..play.geometry import Box, Cube, Dot, Margins
 from .subject import Subject
 
 Status = Literal["refuted", "game", "open", "conceded", "stopped", "certified", "uncertified"]
+
+MODEL = "branching/1"
+# Journalled refutations count only under these names. Withdraw a version that proves unsound.
+TRUSTED = frozenset({MODEL})
 
 
 class Entry(

@@ -7,11 +7,10 @@ from dataclasses import dataclass, field
 
 from cpsolve.errors import CheckError
 
-from ..deciding import TRUSTED
-from ..game import Game
-from ..geometry import Cube, Dot, Margins
+from ..play.game import Game
+from ..play.geometry import Cube, Dot, Margins
 from .boxes import canonical
-from .entries import Entry, check_entry, halves
+from .entries import TRUSTED, Entry, check_entry, halves
 from .openings import openings
 from .subject import ROOT, Subject
 

@@ -10,8 +10,8 @@ from cpsolve.errors import InputError, brief
 from cpsolve.files import write_whole
 from cpsolve.journalling import Journal
 
-from ..geometry import Margins
-from ..start import drawing_of
+from ..play.geometry import Margins
+from ..play.start import drawing_of
 from .subject import Subject
 
 _KIND = "morpion"

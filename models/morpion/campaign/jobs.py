@@ -18,10 +18,10 @@ from cpsolve.options import Options
 from cpsolve.puzzle import Puzzle
 from cpsolve.search import Search
 
-from .. import deciding
-from ..game import Game
-from ..geometry import Cube, Margins
 from ..instance import Morpion
+from ..play.game import Game
+from ..play.geometry import Cube, Margins
+from . import deciding
 from .entries import Entry, Status
 from .subject import Subject
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ..check import margins_of
-from ..game import Move
-from ..geometry import Dot, Margins
+from ..play.game import Move
+from ..play.geometry import Dot, Margins
 from .subject import ROOT, Subject
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import drawsvg
 import networkx as nx
 
-from ..geometry import Margins
+from ..play.geometry import Margins
 from .planner import Planner, State
 from .results import Row, headline, rows, tally
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from ..geometry import Margins
+from ..play.geometry import Margins
 from .boxes import by_size, graph
 from .cover import Cover, cover
 from .facts import Facts

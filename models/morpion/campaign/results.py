@@ -8,7 +8,7 @@ from cpsolve.puzzle import Puzzle, plain
 from cpsolve.result import Bounds, Evidence, Goal, Result, status_of
 from cpsolve.wording import plural
 
-from ..geometry import Margins
+from ..play.geometry import Margins
 from .planner import Planner, State
 from .running import Campaign
 

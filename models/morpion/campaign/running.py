@@ -12,9 +12,8 @@ from cpsolve.files import write_whole
 from cpsolve.journalling import locked
 
 from ..check import margins_of
-from ..deciding import TRUSTED
-from ..game import Game
-from .entries import Entry, decoded
+from ..play.game import Game
+from .entries import TRUSTED, Entry, decoded
 from .facts import Facts
 from .folder import Folder
 from .jobs import work

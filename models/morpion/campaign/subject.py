@@ -4,9 +4,9 @@ from functools import cached_property
 
 import msgspec
 
-from ..geometry import Box, Dot, Margins, VariantName
 from ..instance import MAX_MARGIN, Morpion
-from ..start import MAX_SIDE
+from ..play.geometry import Box, Dot, Margins, VariantName
+from ..play.start import MAX_SIDE
 
 ROOT = Margins(0, 0, 0, 0)
 

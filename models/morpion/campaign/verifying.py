@@ -12,10 +12,9 @@ from cpsolve.rechecking import Verdict, instance_of
 from cpsolve.result import Result
 from cpsolve.wording import plural
 
-from ..deciding import TRUSTED
-from ..geometry import Cube, Margins
+from ..play.geometry import Cube, Margins
 from .cover import Cover, alike, cover
-from .entries import Entry, check_entry, decoded
+from .entries import TRUSTED, Entry, check_entry, decoded
 from .folder import Folder
 from .openings import openings
 

@@ -16,8 +16,8 @@ from cpsolve.options import MAX_WORKERS, Options
 from cpsolve.result import Bounds, Goal, Result, status_of
 
 from ..counting import Argument, arguments
-from ..geometry import Dot, Variant, VariantName, cross
 from ..instance import MAX_MARGIN, MAX_MOVES
+from ..play.geometry import Dot, Variant, VariantName, cross
 from .judging import fitting, legal_game
 from .options import puzzle_from_flags, start_option, symmetric_option, variant_option
 

@@ -27,7 +27,7 @@ from ..campaign.planner import Plan
 from ..campaign.running import Campaign, resumed
 from ..campaign.subject import Subject
 from ..draw import draw
-from ..game import Game
+from ..play.game import Game
 
 _REDRAW_SECONDS = 60
 _COLOURS = {"closed": "green", "open": "yellow", "exceeded": "red"}

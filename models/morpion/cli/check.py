@@ -10,7 +10,7 @@ from cpsolve.cli.options import json_option, picture_option
 from cpsolve.options import Options
 
 from ..formats import SUFFIXES
-from ..geometry import Dot, VariantName
+from ..play.geometry import Dot, VariantName
 from .judging import legal_game, save_game
 from .options import start_option, variant_option
 

@@ -12,7 +12,7 @@ from cpsolve.options import Options
 from cpsolve.wording import plural
 
 from ..formats import suffix_of
-from ..geometry import VariantName
+from ..play.geometry import VariantName
 from .judging import legal_game, save_game
 from .options import variant_option
 

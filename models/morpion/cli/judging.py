@@ -12,12 +12,11 @@ from cpsolve.result import Result
 from cpsolve.schema import validate
 from cpsolve.wording import plural
 
-from .. import referee
 from ..check import check
-from ..formats import MAX_GAME_BYTES, game_text, read_game, suffix_of
-from ..game import Game, Move
-from ..geometry import Dot, VariantName
+from ..formats import MAX_GAME_BYTES, game_text, read_game, referee, suffix_of
 from ..instance import Morpion
+from ..play.game import Game, Move
+from ..play.geometry import Dot, VariantName
 
 
 def legal_game(

@@ -13,7 +13,7 @@ from cpsolve.options import Options
 from cpsolve.puzzle import Puzzle
 
 from ..formats import game_text, suffix_of
-from ..game import Game
+from ..play.game import Game
 from .judging import legal_game
 
 

@@ -15,9 +15,9 @@ from cpsolve.kind import Draft
 from cpsolve.puzzle import Puzzle
 from cpsolve.schema import convert, validate
 
-from ..geometry import Dot, VariantName
 from ..instance import MAX_MARGIN
-from ..start import drawing_of, read_drawing
+from ..play.geometry import Dot, VariantName
+from ..play.start import drawing_of, read_drawing
 
 _TYPED_DRAWING = re.compile(r"[#oO./\s]*|(?!.*\.[a-np-zA-NP-Z]).*(#|oo).*", re.DOTALL)
 

@@ -14,10 +14,10 @@ from cpsolve.errors import InputError
 from cpsolve.options import Options
 from cpsolve.result import Result
 
-from ..geometry import Box, Dot, VariantName
 from ..instance import MAX_MARGIN
+from ..play.geometry import Box, Dot, VariantName
+from ..play.start import MAX_SIDE
 from ..search.searching import Searcher
-from ..start import MAX_SIDE
 from .judging import fitting, legal_game
 from .keeping import Keeper
 from .options import (

@@ -8,8 +8,8 @@ import msgspec
 from cpsolve.errors import InputError
 from cpsolve.schema import convert
 
-from ..game import Move
-from ..geometry import Dot, Variant, VariantName
+from ..play.game import Move
+from ..play.geometry import Dot, Variant, VariantName
 from .document import each_move
 from .record import Record, corner_of
 

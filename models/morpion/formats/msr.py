@@ -11,8 +11,8 @@ import msgspec
 from cpsolve.errors import InputError
 from cpsolve.schema import convert
 
-from ..game import Move
-from ..geometry import Dot, Step, Variant, VariantName
+from ..play.game import Move
+from ..play.geometry import Dot, Step, Variant, VariantName
 from .document import each_move
 from .record import MAX_GAME_BYTES, Record
 

@@ -11,9 +11,9 @@ from cpsolve.kind import Draft
 from cpsolve.result import FORMAT, Result
 from cpsolve.schema import convert, require_known_format, validate
 
-from ..game import Move
-from ..geometry import Variant
 from ..instance import Morpion
+from ..play.game import Move
+from ..play.geometry import Variant
 from .document import each_move
 from .record import Record
 

@@ -12,8 +12,8 @@ from itertools import dropwhile, islice
 
 from cpsolve.errors import InputError
 
-from ..game import Move
-from ..geometry import Dot, Step
+from ..play.game import Move
+from ..play.geometry import Dot, Step
 from .record import Record, require_few_moves
 
 LENGTH = 5

@@ -8,8 +8,8 @@ from cpsolve import tomlfile
 from cpsolve.errors import InputError
 from cpsolve.files import Source
 
-from ..geometry import Dot, Variant, VariantName, cross
-from ..start import drawing_of
+from ..play.geometry import Dot, Variant, VariantName, cross
+from ..play.start import drawing_of
 from . import gillioz, msr, own, pentasol
 from .document import parse
 from .record import MAX_GAME_BYTES, Record, corner_of

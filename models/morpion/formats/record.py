@@ -6,9 +6,9 @@ from typing import Self
 
 from cpsolve.errors import InputError
 
-from ..game import Move
-from ..geometry import Dot, Step, VariantName, cross
 from ..instance import MAX_MOVES
+from ..play.game import Move
+from ..play.geometry import Dot, Step, VariantName, cross
 
 MAX_GAME_BYTES = 16 * 2**20
 

@@ -5,8 +5,8 @@ from pathlib import PurePath
 
 from cpsolve.errors import InputError
 
-from ..game import Move
-from ..geometry import Dot, Variant, VariantName, cross
+from ..play.game import Move
+from ..play.geometry import Dot, Variant, VariantName, cross
 from . import msr, pentasol
 
 SUFFIXES = (".psol", ".txt", ".msr", ".msr.json")

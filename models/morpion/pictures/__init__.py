@@ -4,9 +4,9 @@ import msgspec
 
 from cpsolve.result import Result
 
-from ..game import Game
 from ..instance import Morpion
-from ..relaxed import Relaxed
+from ..play.game import Game
+from ..relaxations.relaxed import Relaxed
 from .scene import Scene
 
 __all__ = ["Scene", "picture", "picture_of"]

@@ -2,8 +2,8 @@
 
 from cpsolve.pages import render_page
 
-from ..game import Move
-from ..geometry import DIRECTIONS, cross
+from ..play.game import Move
+from ..play.geometry import DIRECTIONS, cross
 from .scene import BAR, CELL, END_GAP, MOVE_RADIUS, SHADES, START_RADIUS, Scene
 
 

@@ -6,10 +6,10 @@ import drawsvg
 
 from cpsolve.wording import plural
 
-from ..board import Board
-from ..geometry import Box, Dot
-from ..position import in_playing_order
-from ..relaxed import Fractions, Relaxed
+from ..play.board import Board
+from ..play.geometry import Box, Dot
+from ..play.position import in_playing_order
+from ..relaxations.relaxed import Fractions, Relaxed
 from .scene import INK, MOVE_RADIUS, START_RADIUS
 from .sheet import GREY, Sheet, barred_line, numbered_dot, place, starting_dots
 

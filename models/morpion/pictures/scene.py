@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from cpsolve.wording import plural
 
-from ..game import Move
-from ..geometry import DIRECTIONS, Dot, Variant
+from ..play.game import Move
+from ..play.geometry import DIRECTIONS, Dot, Variant
 
 CELL = 52
 START_RADIUS = 10

@@ -10,7 +10,7 @@ import drawsvg
 
 from cpsolve.errors import brief, display_width, printable
 
-from ..geometry import Box, Dot, Line
+from ..play.geometry import Box, Dot, Line
 from .scene import BAR, CELL, END_GAP, INK, MOVE_RADIUS, START_RADIUS
 
 GREY = "#666d79"

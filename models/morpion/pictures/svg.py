@@ -3,7 +3,7 @@
 import drawsvg
 
 from ..draw import every_second
-from ..geometry import Box
+from ..play.geometry import Box
 from .scene import SHADES, Scene
 from .sheet import Sheet, barred_line, numbered_dot, starting_dots
 

@@ -20,8 +20,8 @@ from typing import NamedTuple
 
 from cpsolve.budget import Budget
 
-from ..board import Board
-from ..game import Move
+from ..play.board import Board
+from ..play.game import Move
 from . import kernel
 from .grid import Layout, Table
 

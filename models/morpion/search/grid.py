@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..board import Board
-from ..game import Move
-from ..geometry import DIRECTIONS, Dot, Line
+from ..play.board import Board
+from ..play.game import Move
+from ..play.geometry import DIRECTIONS, Dot, Line
 
 Table = NDArray[np.int64]
 

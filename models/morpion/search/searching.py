@@ -11,9 +11,9 @@ from cpsolve.search import Progress, Search
 from cpsolve.wording import plural
 
 from ..check import margins_of
-from ..game import Game, Move
 from ..instance import Morpion
-from ..playouts import play_among
+from ..play.game import Game, Move
+from ..play.playouts import play_among
 
 if TYPE_CHECKING:
     from cpsolve.batch.cluster import Cluster

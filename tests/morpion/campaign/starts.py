@@ -8,12 +8,12 @@ from pathlib import Path
 from morpion.oracle import every_game
 from runner.harness import PATIENCE
 
+from cpsolve.models.morpion.campaign.deciding import Verdict
 from cpsolve.models.morpion.campaign.planner import Plan
 from cpsolve.models.morpion.campaign.results import result_of
 from cpsolve.models.morpion.campaign.running import resumed
 from cpsolve.models.morpion.campaign.subject import Subject
 from cpsolve.models.morpion.check import margins_of
-from cpsolve.models.morpion.deciding import Verdict
 
 ROW = Subject("5T", "####")
 BLOCK = Subject("5D", "####/####/####")

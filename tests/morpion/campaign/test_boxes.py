@@ -10,10 +10,10 @@ from cpsolve.models.morpion.campaign.cover import alike, cover
 from cpsolve.models.morpion.campaign.openings import openings
 from cpsolve.models.morpion.campaign.subject import ROOT, Subject
 from cpsolve.models.morpion.check import check, margins_of
-from cpsolve.models.morpion.game import Game
-from cpsolve.models.morpion.geometry import Box, Dot, Margins, Variant
-from cpsolve.models.morpion.position import Position, in_playing_order, turns
-from cpsolve.models.morpion.start import drawing_of
+from cpsolve.models.morpion.play.game import Game
+from cpsolve.models.morpion.play.geometry import Box, Dot, Margins, Variant
+from cpsolve.models.morpion.play.position import Position, in_playing_order, turns
+from cpsolve.models.morpion.play.start import drawing_of
 
 
 @pytest.mark.parametrize(

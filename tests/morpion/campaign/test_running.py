@@ -17,14 +17,14 @@ from morpion.campaign.starts import (
 import cpsolve
 from cpsolve.batch.executor import Lost, stopping
 from cpsolve.errors import CheckError
-from cpsolve.models.morpion import deciding
+from cpsolve.models.morpion.campaign import deciding
 from cpsolve.models.morpion.campaign import subject as subjects
 from cpsolve.models.morpion.campaign.boxes import canonical
+from cpsolve.models.morpion.campaign.deciding import Verdict
 from cpsolve.models.morpion.campaign.entries import Entry
 from cpsolve.models.morpion.campaign.jobs import Report
-from cpsolve.models.morpion.deciding import Verdict
-from cpsolve.models.morpion.game import Game, Move
-from cpsolve.models.morpion.geometry import Dot
+from cpsolve.models.morpion.play.game import Game, Move
+from cpsolve.models.morpion.play.geometry import Dot
 from cpsolve.puzzle import plain
 
 

@@ -8,7 +8,8 @@ from runner.harness import python
 
 import cpsolve
 from cpsolve.errors import CheckError
-from cpsolve.models.morpion import deciding
+from cpsolve.models.morpion.campaign import deciding
+from cpsolve.models.morpion.campaign.entries import MODEL
 
 WITHOUT_SOLVERS = """
 import sys
@@ -65,9 +66,7 @@ def first(entries, key):
 
 def forge_a_frontier(entries):
     forged = {"at_least": 0, "status": "refuted", "cpu_seconds": 0}
-    entries.insert(
-        0, forged | {"model": min(deciding.TRUSTED), "box": first(entries, "game")["box"]}
-    )
+    entries.insert(0, forged | {"model": MODEL, "box": first(entries, "game")["box"]})
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ from itertools import compress
 from cpsolve.budget import Budget, Stopped
 from cpsolve.search import Progress
 
+from ..instance import IntegerModel
+from ..relaxations.weights import NO_GAME
 from .findings import Findings
-from .instance import IntegerModel
-from .weights import NO_GAME
 
 # The whole LP from the start, and no cuts. A smaller team of workers has none that searches so.
 _PARAMETERS = {"linearization_level": 2, "add_lp_constraints_lazily": False, "cut_level": 0}
@@ -18,7 +18,7 @@ _LOOK = 0.2  # Seconds between reports of progress.
 
 
 def by_glop(findings: Findings, budget: Budget, *, keep_solution: bool) -> None:
-    from .lp import solve_lp
+    from ..relaxations.lp import solve_lp
 
     findings.begin("glop", "solving the lp model")
     upper, solution = solve_lp(findings.board, budget)
@@ -33,7 +33,7 @@ def by_glop(findings: Findings, budget: Budget, *, keep_solution: bool) -> None:
 def by_cpsat(findings: Findings, rung: IntegerModel, budget: Budget) -> None:
     from cpsolve import cpsat
 
-    from .model import Model
+    from ..model import Model
 
     findings.begin("cpsat", f"solving the {rung} model")
     search, board, target = findings.search, findings.board, findings.target
@@ -94,7 +94,7 @@ def _best_from(
     findings: Findings, rung: IntegerModel, at_least: int, budget: Budget, first_only: bool = False
 ) -> int | None:
     """The best score of `at_least` or more that the model has, if it has one."""
-    from .branching.tree import Tree
+    from ..branching.tree import Tree
 
     tree, best = Tree(findings.board, rung, at_least), None
     while True:

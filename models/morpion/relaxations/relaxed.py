@@ -12,9 +12,9 @@ import msgspec
 from cpsolve.errors import CheckError
 from cpsolve.wording import plural
 
-from .board import Board
-from .geometry import Dot, Line, Slot
-from .position import in_playing_order
+from ..play.board import Board
+from ..play.geometry import Dot, Line, Slot
+from ..play.position import in_playing_order
 
 _PLACES = 6
 _SLACK = 1e-4  # GLOP keeps each row only to about a millionth.

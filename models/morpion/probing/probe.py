@@ -1,39 +1,21 @@
 """Answers an instance with its named model or, for `auto`, with the cheapest that settles it."""
 
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 
 from cpsolve.budget import Budget
 from cpsolve.search import Search
 
+from ..instance import Morpion
+from ..play.game import Game, Move
+from ..play.playouts import playouts
 from . import engines
 from .findings import Findings, Rung
-from .game import Game, Move
-from .geometry import VariantName
-from .instance import Morpion
-from .playouts import playouts
 
 PLAYOUTS = 100
-_WARMING_NODES = 500  # Enough to have met every way of dividing a node.
 SMALL_BOARD = 60  # Free points. CP-SAT usually settles so few before a kernel could be compiled.
 KERNEL_TURN, SOLVER_TURN = 1.0, 20.0  # Seconds for a relaxation, before the next model has a try.
-
-
-@cache
-def load_kernels(variant: VariantName) -> None:
-    """Compile the kernels, or read them from the cache, by using each on the smallest box."""
-    from .branching.tree import Tree
-    from .search.contest import Contests
-
-    board = Morpion(variant, (0, 0, 0, 0)).board()
-    Contests(board, lambda _moves: False, Budget()).run(1)
-    tree = Tree(board, "game", 1)
-    while tree.nodes < _WARMING_NODES:
-        with Budget().trial(0.01) as part:
-            if (solution := tree.next_solution(part)) is None:
-                return
-            tree.at_least = len(solution.dots) + 1
 
 
 class Probe:
@@ -93,7 +75,7 @@ class Probe:
             return
         search, board = self._search, self._findings.board
         self._findings.begin("kernel", "searching for a long game")
-        from .search.contest import Contests, brief_budget
+        from ..search.contest import Contests, brief_budget
 
         def improved(moves: list[Move]) -> bool:
             self._findings.game("search", moves)

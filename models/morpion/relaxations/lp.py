@@ -12,8 +12,8 @@ from ortools.linear_solver import pywraplp  # type: ignore[import-untyped]
 
 from cpsolve.budget import Budget, Stopped
 
+from ..play.board import Board
 from . import counted
-from .board import Board
 from .counted import Row, Variable
 from .relaxed import Relaxed, fractional
 from .weights import Weights, bound_from

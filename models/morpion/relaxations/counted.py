@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .board import Board
-from .geometry import Dot, Line, Slot
+from ..play.board import Board
+from ..play.geometry import Dot, Line, Slot
 
 Variable = Dot | Line
 

@@ -1,6 +1,6 @@
 """One question of a campaign: has this tight box a game of so many moves, within a cube?
 
-`verify` imports this module for `TRUSTED`, so solvers are imported only where they are used.
+Only a worker needs the kernels, so they are imported where they are used.
 """
 
 from __future__ import annotations
@@ -13,18 +13,15 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from cpsolve.budget import Budget, Stopped
 
-from .board import Board
-from .game import Game, Move
-from .geometry import Cube, Dot
-from .playouts import playouts
-from .position import in_playing_order
+from ..play.board import Board
+from ..play.game import Game, Move
+from ..play.geometry import Cube, Dot
+from ..play.playouts import playouts
+from ..play.position import in_playing_order
+from .entries import MODEL
 
 if TYPE_CHECKING:
-    from .branching.tree import Tree
-
-MODEL = "branching/1"
-# Journalled refutations count only under these names. Withdraw a version that proves unsound.
-TRUSTED = frozenset({MODEL})
+    from ..branching.tree import Tree
 
 _PLAYOUTS = 30
 _QUICK = 1.5  # Seconds. A tree that takes longer waits for a short search for a game.
@@ -52,7 +49,7 @@ def decide(board: Board, at_least: int, cube: Cube, budget: Budget, seed: int) -
 
     If time runs out, the verdicts divide the cube into the parts that are done and the rest.
     """
-    from .branching.tree import Tree
+    from ..branching.tree import Tree
 
     if not at_least and not cube and (game := _by_playouts(board, seed)):
         return [Verdict(cube, "game", "playouts/1", game)]
@@ -101,7 +98,7 @@ def _by_playouts(board: Board, seed: int) -> Game | None:
 
 
 def _by_annealing(board: Board, budget: Budget, seed: int) -> Game | None:
-    from .search.contest import Contests, brief_budget
+    from ..search.contest import Contests, brief_budget
 
     games = []
 

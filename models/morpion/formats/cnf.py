@@ -12,9 +12,9 @@ from cpsolve.cnf import Cnf
 from cpsolve.proofs.formulas import CannotEncode, Clauses
 from cpsolve.wording import plural
 
-from .board import Board
-from .geometry import Dot, Line, Slot, Step
-from .instance import Morpion
+from ..instance import Morpion
+from ..play.board import Board
+from ..play.geometry import Dot, Line, Slot, Step
 
 MAX_FREE_POINTS = 400  # The clauses for the order grow with the square of this.
 

@@ -1,27 +1,21 @@
 """Judges one given game: where it is legal, which rule it breaks, and in what order it plays."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, get_args
+from typing import get_args
 
-from cpsolve.errors import CheckError
 from cpsolve.files import Source
 from cpsolve.kind import Draft
 from cpsolve.puzzle import plain
 from cpsolve.wording import plural
 
-from .check import IllegalMove, Replay, check, margins_of, replay
-from .formats import Record
-from .game import Game, Move
-from .geometry import Dot, Variant, VariantName
-from .instance import MAX_MOVES, Morpion
-from .position import Position, in_playing_order
-from .start import drawing_of
-
-if TYPE_CHECKING:
-    from cpsolve.search import Search
+from ..check import IllegalMove, Replay, margins_of, replay
+from ..instance import MAX_MOVES
+from ..play.game import Move
+from ..play.geometry import Dot, Variant, VariantName
+from ..play.position import in_playing_order
+from ..play.start import drawing_of
+from .record import Record
 
 
 def legal_in(length: int, start: Collection[Dot], moves: Sequence[Move]) -> list[VariantName]:
@@ -62,33 +56,6 @@ def draft_of(record: Record, source: Source) -> Draft:
         "game": plain(record.moves),
     }
     return Draft(fields, source.name, notes=tuple(notes))
-
-
-def replay_given_game(instance: Morpion, moves: Sequence[Move], search: Search[Game]) -> None:
-    """The whole search for an instance with `game`."""
-    search.engine = "replay"
-    game, board = Game.of(moves), instance.board()
-    try:
-        check(instance, game)
-    except IllegalMove as fault:
-        raise CheckError(
-            f"the game is not legal in {instance.variant}: {fault} (coordinates count from the "
-            "start's first row and column; 'cpsolve morpion check' gives a game file's own)"
-        ) from None
-    position = Position(board.variant, board.start)
-    for move in moves:
-        position.play(move.line)
-    variants = legal_in(board.variant.length, board.start, moves)
-    box = margins_of(board.start, position.dots)
-    details: dict[str, Any] = {"legal_in": variants, "moves_left": len(position.legal), "box": box}
-    search.details = details
-    search.notes.append(
-        f"The game is legal in {' and '.join(variants)}. Score {game.score}, "
-        f"{plural(len(position.legal), 'move')} left in {instance.variant}, box {box}."
-    )
-    if search.options.question != "unique":
-        search.notes.append("Nothing is counted or listed: a given game is only replayed.")
-    search.improve(game)
 
 
 def reordered(record: Record) -> tuple[Record, list[str]]:

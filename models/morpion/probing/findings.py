@@ -7,13 +7,13 @@ from typing import Literal
 from cpsolve.search import Progress, Search
 from cpsolve.wording import plural
 
-from .board import Board
-from .game import Game, Move
-from .geometry import Dot, Line
-from .instance import Morpion
-from .playouts import play_among
-from .relaxed import Relaxed, relaxed
-from .weights import NO_GAME
+from ..instance import Morpion
+from ..play.board import Board
+from ..play.game import Game, Move
+from ..play.geometry import Dot, Line
+from ..play.playouts import play_among
+from ..relaxations.relaxed import Relaxed, relaxed
+from ..relaxations.weights import NO_GAME
 
 Rung = Literal["lp", "counted", "marked", "game"]
 

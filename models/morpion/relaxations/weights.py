@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .board import Board
+from ..play.board import Board
 from .counted import Row, Variable
 
 NO_GAME = -1  # The bound that rules out even the game of no moves.

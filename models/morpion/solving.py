@@ -1,0 +1,75 @@
+"""Answers an instance: replays its game if it gives one, and else probes its box."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from cpsolve.budget import Budget
+from cpsolve.errors import CheckError
+from cpsolve.options import Options
+from cpsolve.search import Search
+from cpsolve.wording import plural
+
+from .check import IllegalMove, check, margins_of
+from .formats.referee import legal_in
+from .instance import Morpion
+from .play.game import Game, Move
+from .play.geometry import VariantName
+from .play.position import Position
+from .probing.probe import Probe
+
+_WARMING_NODES = 500  # Enough to have met every way of dividing a node.
+
+
+def solve(instance: Morpion, search: Search[Game]) -> None:
+    if instance.game is None:
+        Probe(instance, search).run()
+    else:
+        _replay(instance, instance.game, search)
+
+
+def prepare(instance: Morpion, options: Options) -> None:
+    """Compile off the clock. With no time limit that can wait: an easy question never needs it."""
+    searched = instance.game is None and instance.model != "lp"
+    if searched and options.engine != "cpsat" and options.time_limit is not None:
+        load_kernels(instance.variant)
+
+
+@cache
+def load_kernels(variant: VariantName) -> None:
+    """Compile the kernels, or read them from the cache, by using each on the smallest box."""
+    from .branching.tree import Tree
+    from .search.contest import Contests
+
+    board = Morpion(variant, (0, 0, 0, 0)).board()
+    Contests(board, lambda _moves: False, Budget()).run(1)
+    tree = Tree(board, "game", 1)
+    while tree.nodes < _WARMING_NODES:
+        with Budget().trial(0.01) as part:
+            if (solution := tree.next_solution(part)) is None:
+                return
+            tree.at_least = len(solution.dots) + 1
+
+
+def _replay(instance: Morpion, moves: Sequence[Move], search: Search[Game]) -> None:
+    search.engine = "replay"
+    game, board = Game.of(moves), instance.board()
+    try:
+        check(instance, game)
+    except IllegalMove as fault:
+        raise CheckError(
+            f"the game is not legal in {instance.variant}: {fault} (coordinates count from the "
+            "start's first row and column; 'cpsolve morpion check' gives a game file's own)"
+        ) from None
+    position = Position(board.variant, board.start)
+    for move in moves:
+        position.play(move.line)
+    variants = legal_in(board.variant.length, board.start, moves)
+    box = margins_of(board.start, position.dots)
+    search.details = {"legal_in": variants, "moves_left": len(position.legal), "box": box}
+    search.notes.append(
+        f"The game is legal in {' and '.join(variants)}. Score {game.score}, "
+        f"{plural(len(position.legal), 'move')} left in {instance.variant}, box {box}."
+    )
+    if search.options.question != "unique":
+        search.notes.append("Nothing is counted or listed: a given game is only replayed.")
+    search.improve(game)
