@@ -14,7 +14,7 @@ from cpsolve.options import Options
 from cpsolve.search import Search
 
 from . import check, draw, engines, solving
-from .formats import puzzle_list
+from .formats import puzzle_list, sniffing
 from .instance import Alphametic, Solution
 
 if TYPE_CHECKING:
@@ -103,7 +103,7 @@ class AlphameticKind(Kind[Alphametic, Solution]):
         return options.engine == "kernel" and engines.kernel_is_ready() and bool(instance.as_sum)
 
     def sniff(self, source: Source) -> bool:
-        return puzzle_list.sniff(source)
+        return sniffing.sniff(source)
 
     def read(self, source: Source) -> Iterable[Draft | InputError]:
         return puzzle_list.read(source)

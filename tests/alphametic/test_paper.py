@@ -230,7 +230,7 @@ def test_a_list_mixes_layouts_with_other_puzzles(title, spacing):
     puzzles = [DIVIDE, TIMES, short, DIVIDE, unfinished, less, unfinished, DIVIDE, "A+B=C\n", TIMES]
     for listed in puzzles, puzzles[1:]:
         source = Source("a.txt", (title + "\n".join(listed)).replace("\n", spacing).encode())
-        assert puzzle_list.sniff(source)
+        assert KIND.sniff(source)
         found = [Alphametic(draft.fields["puzzle"]).parsed for draft in puzzle_list.read(source)]
         assert found == [Alphametic(text).parsed for text in listed]
 

@@ -12,6 +12,8 @@ from .symbols import origin, plain_spelling
 # A-Z, 0-9, ? and all beyond ASCII. Written as a range up to U+10FFFF it is slow to compile.
 SYMBOL = r"[^\x00-/:->@\[-\x7f]"
 RELATION = re.compile("[=<>]")
+ARITHMETIC = re.compile("[-+*/%^]")
+PREDICATE = re.compile(r"IS_[A-Z]+\(")
 RULE = re.compile(r"\s*+(?:[-_]|[+,.]?[-_=~][-_=~\s]*[-_=~])\s*")
 
 _ROW = re.compile(rf"\s*([-+*/=]?)\s*+({SYMBOL}++|{SYMBOL}(?:\s++{SYMBOL})++)\s*+([-+*/=]?)\s*")

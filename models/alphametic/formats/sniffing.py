@@ -1,0 +1,82 @@
+"""Telling a puzzle list, even one with typos, from a note or a program that has an `=` in it."""
+
+import re
+from contextlib import suppress
+from itertools import islice
+
+from cpsolve.errors import InputError
+from cpsolve.files import Source
+
+from ..parsing.layout import blocks
+from ..parsing.lines import (
+    ARITHMETIC,
+    PREDICATE,
+    RELATION,
+    SYMBOL,
+    Line,
+    bracket_of,
+    is_rule,
+    lines_of,
+    row_of,
+)
+from .asides import unmarked
+from .titles import OPENING_LINES, without_title
+
+_GAP = re.compile(rf"{SYMBOL}{{2}}[\s:,.]++(?={SYMBOL})")
+_FOREIGN = re.compile(rf"(?!{SYMBOL})[^-+*/%^=<>!;()\[\]\s]")
+_CODE = re.compile(r"[{_$\\]|\d\.\d|--|://")
+# An equation in capitals that opens its line, or follows a label.
+_IN_CAPITALS = re.compile(r"(?:[^:=]*+:)?\W*+[A-Z]++(?:\s*+[-+*/×]\s*+[A-Z]++)++\s*+=\s*+[A-Z]")
+
+
+def sniff(source: Source) -> bool:
+    """A text file needs one line in three to look like a puzzle; any other file needs all.
+
+    A single equation among sentences is a note.
+    """
+    if source.head.lstrip().startswith(("<", '{"')):
+        return False
+    lines = list(islice(map(unmarked, lines_of(source.head.split("\n"))), OPENING_LINES))
+    with suppress(InputError):  # Reading the file will report a doubtful title.
+        lines = without_title(lines)
+    found = list(blocks(lines))
+    others = [block for block in found if not _looks_like_puzzle(block)]
+    likely = len(found) - len(others)
+    if source.suffix not in ("", ".txt"):
+        return not others and any(len(block) > 1 or _is_equation(block[0]) for block in found)
+    if likely == 1 and any(_GAP.search(line.plain) for block in others for line in block):
+        return False
+    return likely > 0 and 3 * likely >= len(found)
+
+
+def _looks_like_puzzle(block: list[Line]) -> bool:
+    if any(map(bracket_of, block[:3])):  # Or it is a numbered list, or a table.
+        return len(block) > 2 and not any(_GAP.search(line.plain) for line in block[:8])
+    if len(block) == 1:
+        return _is_equation(block[0]) or _is_mistyped_equation(block[0])
+    if len(block) < 3 or is_rule(block[1]):  # An underlined heading.
+        return False
+    return bool(row_of(block[-1])) or any("+" in line.plain for line in block[:-1])
+
+
+def _is_equation(line: Line) -> bool:
+    """Without arithmetic, `size = 3` is more likely a setting."""
+    plain = PREDICATE.sub("=+(", line.plain)
+    return bool(RELATION.search(plain) and ARITHMETIC.search(plain)) and not _slips(plain)
+
+
+def _is_mistyped_equation(line: Line) -> bool:
+    plain, typed = line.plain, line.typed.partition("#")[0]
+    if _IN_CAPITALS.match(typed):
+        return True
+    if _CODE.search(plain) or _slips(plain) > 1:
+        return False
+    compares, calculates = RELATION.search(plain), re.search(r"[+*^]|\s[-/]\s", plain)
+    if typed == typed.upper():  # Capitals make up for a missing sign.
+        return bool(compares or calculates)
+    return bool(compares and calculates)
+
+
+def _slips(plain: str) -> int:
+    """How many words follow another with no sign between, and how many signs have no meaning."""
+    return len(_GAP.findall(plain)) + len(_FOREIGN.findall(plain))
