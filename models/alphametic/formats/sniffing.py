@@ -44,7 +44,7 @@ def sniff(source: Source) -> bool:
     likely = len(found) - len(others)
     if source.suffix not in ("", ".txt"):
         return not others and any(len(block) > 1 or _is_equation(block[0]) for block in found)
-    if likely == 1 and any(_GAP.search(line.plain) for block in others for line in block):
+    if likely == 1 and any(_is_prose(line) for block in others for line in block):
         return False
     return likely > 0 and 3 * likely >= len(found)
 
@@ -75,6 +75,10 @@ def _is_mistyped_equation(line: Line) -> bool:
     if typed == typed.upper():  # Capitals make up for a missing sign.
         return bool(compares or calculates)
     return bool(compares and calculates)
+
+
+def _is_prose(line: Line) -> bool:
+    return bool(_GAP.search(line.plain)) and not re.search(rf"{SYMBOL}\s*+[+*^]", line.plain)
 
 
 def _slips(plain: str) -> int:
