@@ -132,7 +132,9 @@ def test_sorting_and_the_worksheet(cli):
     points = [each["difficulty"]["points"] for each in details]
     assert len(set(points)) > 1 and points == sorted(points)
     assert {each["doubly_true"] for each in details} == {"en"}
-    assert Path("sheet.html").read_text("utf-8").count("<svg") == 8
+    sheet = Path("sheet.html").read_text("utf-8")
+    assert sheet.count("<svg") == 8
+    assert re.findall("<span>(.*?)</span>", sheet) == [d["difficulty"]["name"] for d in details]
 
 
 def test_a_search_cut_short_never_reads_as_complete(cli, monkeypatch):

@@ -81,6 +81,7 @@ class Lister:
         self._found = self._printed = 0
         self._held: list[_Entry] = []
         self._drawn: list[tuple[Alphametic, Solution]] = []
+        self._grades: list[str] = []
 
     def list_and_exit(self, search: Callable[[Runner], Generator[Find]]) -> NoReturn:
         """`search` is given the function that runs a plan."""
@@ -153,8 +154,11 @@ class Lister:
 
     def _print(self, entry: _Entry) -> None:
         instance, solution, result = entry
+        grade = result.details.get("difficulty")
         if self._listing.picture and len(self._drawn) < MAX_DRAWN:
             self._drawn.append((instance, solution))
+            if grade:
+                self._grades.append(grade["name"])
         self._printed += 1
         if sys.stdout.isatty():  # The progress line would be written over, so it starts afresh.
             self._progress.close()
@@ -167,7 +171,6 @@ class Lister:
                 show(f"# {note}")
             if self._base != 10:
                 show(f"# In base {self._base}: read this list with --set base={self._base}")
-        grade = result.details.get("difficulty")
         show(instance.puzzle + (f"  # {grade['name']}, {grade['points']}" if grade else ""))
 
     def _draw(self) -> None:
@@ -177,6 +180,6 @@ class Lister:
         elif path:
             from ..pictures import worksheet
 
-            write_whole(path, worksheet(self._title, self._drawn))
+            write_whole(path, worksheet(self._title, self._drawn, grades=self._grades))
             if self._printed > MAX_DRAWN:
                 remark(f"{path} holds the first {MAX_DRAWN:,}, which is a worksheet's limit.")

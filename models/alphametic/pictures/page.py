@@ -17,12 +17,16 @@ _ANSWER_SCALE = 0.6
 
 class Card(NamedTuple):
     number: int
+    grade: str
     figure: Markup
     notes: list[str]
 
 
 def worksheet(
-    title: str, puzzles: Sequence[tuple[Alphametic, Solution | None]], remark: str = ""
+    title: str,
+    puzzles: Sequence[tuple[Alphametic, Solution | None]],
+    remark: str = "",
+    grades: Sequence[str] = (),
 ) -> str:
     """The `remark` goes with the answers. With no answers there is no answer sheet."""
     rules = [conventions.general(puzzle) for puzzle, _ in puzzles]
@@ -32,11 +36,13 @@ def worksheet(
         grids = arranged(puzzle)
         notes = conventions.particular(puzzle) + [rule for rule in own if rule not in shared]
         boxes = [written(puzzle, grid, boxed=True) for grid in grids]
-        questions.append(Card(number, _inline(boxes + key(puzzle, puzzle.parsed.given), 1), notes))
+        figure = _inline(boxes + key(puzzle, puzzle.parsed.given), 1)
+        questions.append(Card(number, grades[number - 1] if grades else "", figure, notes))
         if solution:
             digits = puzzle.assignment(solution)
             solved = [written(puzzle, grid, digits) for grid in grids]
-            answers.append(Card(number, _inline(solved + key(puzzle, digits), _ANSWER_SCALE), []))
+            figure = _inline(solved + key(puzzle, digits), _ANSWER_SCALE)
+            answers.append(Card(number, "", figure, []))
     return render_page(
         "cpsolve.models.alphametic.pictures",
         "page.html",
