@@ -57,7 +57,7 @@ class CubesKind(Kind[Cubes, Solution]):
         return Symmetries(instance).canonical(arrangement_of(instance, solution))
 
     def picture(self, instance: Cubes, result: Result, suffix: str) -> str | None:
-        from .picture import svg
+        from .pictures import svg
 
         if not result.solutions:
             return None
