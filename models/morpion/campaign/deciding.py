@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from random import Random
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
@@ -16,8 +15,8 @@ from cpsolve.budget import Budget, Stopped
 from ..play.board import Board
 from ..play.game import Game, Move
 from ..play.geometry import Cube, Dot
-from ..play.playouts import playouts
 from ..play.position import in_playing_order
+from ..search.brief import anneal_briefly, play_at_random
 from .entries import MODEL
 
 if TYPE_CHECKING:
@@ -44,6 +43,17 @@ class Verdict(NamedTuple):
     split: Dot | None = None
 
 
+class _Longest:
+    """Keeps the longest of the games that it is offered."""
+
+    game: Game | None = None
+
+    def offer(self, moves: list[Move]) -> bool:
+        if self.game is None or len(moves) > self.game.score:
+            self.game = Game.of(moves)
+        return True
+
+
 def decide(board: Board, at_least: int, cube: Cube, budget: Budget, seed: int) -> list[Verdict]:
     """Uses one thread. With `at_least` 0 the question is whether any game has this box.
 
@@ -51,15 +61,20 @@ def decide(board: Board, at_least: int, cube: Cube, budget: Budget, seed: int) -
     """
     from ..branching.tree import Tree
 
-    if not at_least and not cube and (game := _by_playouts(board, seed)):
-        return [Verdict(cube, "game", "playouts/1", game)]
+    longest = _Longest()
+    if not at_least and not cube:
+        play_at_random(board, longest.offer, Budget(), Random(seed), _PLAYOUTS)
+        if longest.game:
+            return [Verdict(cube, "game", "playouts/1", longest.game)]
     tree = Tree(board, "game", at_least, cube)
     seen: list[Verdict] = []
     with suppress(Stopped):
         if at_least and not cube:
             with budget.trial(_QUICK) as part:
                 return [_verdict(board, tree, cube, part)]
-            if game := _by_annealing(board, budget, seed):
+            with budget.trial(budget.seconds_left / 4) as part:
+                anneal_briefly(board, longest.offer, part, seed)
+            if game := longest.game:
                 seen.append(Verdict(cube, "game", "search/1", game))
                 if game.score >= at_least:
                     return seen
@@ -89,23 +104,3 @@ def _progress(tree: Tree, cube: Cube) -> Iterator[Verdict]:
         if other_is_done:
             yield Verdict((*cube, (point, not has_dot)), "refuted")
         cube = (*cube, (point, has_dot))
-
-
-def _by_playouts(board: Board, seed: int) -> Game | None:
-    positions = islice(playouts(board, Random(seed)), _PLAYOUTS)
-    games = [position.moves for position in positions if not board.sides_missed(position.dots)]
-    return Game.of(max(games, key=len)) if games else None
-
-
-def _by_annealing(board: Board, budget: Budget, seed: int) -> Game | None:
-    from ..search.contest import Contests, brief_budget
-
-    games = []
-
-    def improved(moves: list[Move]) -> bool:
-        games.append(moves)
-        return True
-
-    with budget.trial(budget.seconds_left / 4) as part:
-        Contests(board, improved, part, seed=seed).run(brief_budget(board))
-    return Game.of(games[-1]) if games else None

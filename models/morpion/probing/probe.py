@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from itertools import islice
 
 from cpsolve.budget import Budget
 from cpsolve.search import Search
 
 from ..instance import Morpion
 from ..play.game import Game, Move
-from ..play.playouts import playouts
+from ..search.brief import anneal_briefly, play_at_random
 from . import engines
 from .findings import Findings, Rung
 
@@ -64,24 +63,18 @@ class Probe:
     def _play(self, budget: Budget) -> None:
         findings = self._findings
         findings.begin("playouts", "playing random games")
-        for position in islice(playouts(findings.board, findings.random), PLAYOUTS):
-            findings.game("playouts", position.moves)
-            if self._search.settled:
-                return
-            budget.check()
+        offer = partial(self._offer, "playouts")
+        play_at_random(findings.board, offer, budget, findings.random, PLAYOUTS)
 
     def _anneal(self, budget: Budget) -> None:
-        if self._engine == "cpsat":
-            return
-        search, board = self._search, self._findings.board
-        self._findings.begin("kernel", "searching for a long game")
-        from ..search.contest import Contests, brief_budget
+        if self._engine != "cpsat":
+            self._findings.begin("kernel", "searching for a long game")
+            offer = partial(self._offer, "search")
+            anneal_briefly(self._findings.board, offer, budget, self._search.options.seed)
 
-        def improved(moves: list[Move]) -> bool:
-            self._findings.game("search", moves)
-            return not search.settled
-
-        Contests(board, improved, budget, seed=search.options.seed).run(brief_budget(board))
+    def _offer(self, source: str, moves: list[Move]) -> bool:
+        self._findings.game(source, moves)
+        return not self._search.settled
 
     def _solve(self, rung: Rung, budget: Budget) -> None:
         findings = self._findings

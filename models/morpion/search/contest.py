@@ -54,11 +54,6 @@ _STYLES = {
 }
 
 
-def brief_budget(board: Board) -> int:
-    """Playouts for a search of a second or two, before a bound is sought."""
-    return min(1_000_000, 2_000 * len(board.free))
-
-
 @dataclass
 class Run:
     """All that a run is between two turns: its game, its best, its generator and its heat."""
