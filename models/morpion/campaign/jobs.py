@@ -1,16 +1,14 @@
 """One job, and what a worker does with it. Only plain data goes to and fro."""
 
-import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cpsolve import exporting, runner
+from cpsolve import runner
 from cpsolve.batch.executor import Lost, stopping
 from cpsolve.budget import Budget
 from cpsolve.errors import CheckError
@@ -101,6 +99,10 @@ def _budget(seconds: float) -> Iterator[Budget]:
 
 
 def _certificate(instance: Morpion, job: Job) -> bytes | None:
+    """The proof never has a name on this disk, so a worker that is killed leaves nothing."""
+    from cpsolve.provers.certifying import Certifier
+
+    proof: bytes | None = None
     box, at_least, *_ = job.question
     puzzle = Puzzle("morpion", f"Box {box} has no game of {at_least} moves or more", instance)
 
@@ -108,14 +110,15 @@ def _certificate(instance: Morpion, job: Job) -> bytes | None:
         if stopping.is_set():
             search.budget.stop("interrupt")
 
-    with tempfile.TemporaryDirectory() as scratch:
-        path = Path(scratch, "proof.zip")
-        certify = exporting.proving_engine(puzzle, path)
+    def store(packed: IO[bytes]) -> str:
+        nonlocal proof
+        proof = packed.read()
+        return "the campaign's folder"
 
-        def engine(instance: Morpion, search: Search[Game]) -> None:
-            search.bound(at_least - 1)  # The search is then settled, and is not made again.
-            certify(instance, search)
+    def engine(instance: Morpion, search: Search[Game]) -> None:
+        search.bound(at_least - 1)  # The search is then settled, and is not made again.
+        Certifier(puzzle, store)(instance, search)
 
-        options = Options(engine="cpsat", time_limit=job.seconds, workers=1)
-        result = runner.answer(puzzle, options, watcher=heed_executor, engine=engine)
-        return path.read_bytes() if result.evidence == "certificate" else None
+    options = Options(engine="cpsat", time_limit=job.seconds, workers=1)
+    result = runner.answer(puzzle, options, watcher=heed_executor, engine=engine)
+    return proof if result.evidence == "certificate" else None
