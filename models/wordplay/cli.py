@@ -43,7 +43,13 @@ def _spells(**more: Any) -> Callable[[Command], Command]:
 
 
 def _without(**more: Any) -> Callable[[Command], Command]:
-    return click.option("--without", metavar="LETTERS", help="Letters to leave out.", **more)
+    def joined(_context: click.Context, _option: object, given: tuple[str, ...]) -> str | None:
+        return ",".join(given) if given else None
+
+    about = "Letters to leave out."
+    return click.option(
+        "--without", metavar="LETTERS", multiple=True, callback=joined, help=about, **more
+    )
 
 
 def _vowel(**more: Any) -> Callable[[Command], Command]:
@@ -87,7 +93,7 @@ def group() -> None:
 @group.command()
 @_flags(_file, _digits(default="pi"), _output)
 def pilish(**keys: Any) -> None:
-    """Check that the lengths of a text's words give the digits of pi, e or a number."""
+    """Check that word lengths give the digits of pi, e or a number."""
     _answer("check", **keys)
 
 
@@ -97,18 +103,18 @@ def pilish(**keys: Any) -> None:
     "--by",
     type=_one_of("auto", "words", "lines"),
     default="auto",
-    help="Whose initials count; auto (default) takes whichever spell more.",
+    help="Whose initials count; auto (default) takes whichever fit better.",
 )
 @_output
 def acrostic(**keys: Any) -> None:
-    """Check that the initials of a text's words or lines spell a word."""
+    """Check that initials spell a word, by words or by lines."""
     _answer("check", **keys)
 
 
 @group.command()
-@_flags(_file, _without(default=""), _output)
+@_flags(_file, _without(default=[""]), _output)
 def lipogram(**keys: Any) -> None:
-    """Check that a text leaves out some letters, and report those that it does."""
+    """Check that a text leaves out letters, or report which."""
     _answer("check", **keys)
 
 
@@ -123,7 +129,7 @@ def univocalic(**keys: Any) -> None:
 @click.argument("word", nargs=-1, required=True)
 @_flags(_symmetry("any"), _words, _output)
 def ambigram(word: tuple[str, ...], **keys: Any) -> None:
-    """Check that a word or phrase reads the same, or as other words, turned or mirrored."""
+    """Check that a word or phrase can be read turned or mirrored."""
     keys |= {"file": "-"} if word == ("-",) else {"text": " ".join(word)}
     _answer("check", **keys)
 
@@ -131,7 +137,7 @@ def ambigram(word: tuple[str, ...], **keys: Any) -> None:
 @group.command()
 @_flags(_symmetry("any"), _choice, _output)
 def ambigrams(**keys: Any) -> None:
-    """Find the words of a list that read the same, or as another word, turned or mirrored."""
+    """Find the words that can be read turned or mirrored."""
     _answer("ambigrams", **keys)
 
 
@@ -160,7 +166,7 @@ def compose(**keys: Any) -> None:
 @click.option("--limit", type=int, metavar="N", help="How many words; 20 by default.")
 @_flags(_choice, _output)
 def suggest(**keys: Any) -> None:
-    """List the words that could come next in a text, the likeliest first.
+    """List words that could come next, the likeliest first.
 
     \b
     Example:
@@ -190,6 +196,8 @@ def _answer(
     except InputError as error:
         if error.key in sources:
             error.file, error.key = sources[error.key].name, None
+        elif (error.key, task) == ("text", "check"):
+            error.key = "WORD"
         elif error.key:
             error.key = f"--{error.key.replace('_', '-')}"
         raise

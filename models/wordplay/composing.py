@@ -1,6 +1,7 @@
 """Composing: the most readable phrases first, then any others, or the reason that there is none."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from cpsolve import cpsat
 from cpsolve.search import Search
@@ -11,14 +12,15 @@ from .grammar import FREE, english
 from .instance import Phrase, Writing
 from .obstacles import obstacles
 from .positions import Choices, Words, choices_for
-from .text import capitalised, read
+from .text import Text, capitalised, read
 
 
 def compose(writing: Writing, wanted: int, search: Search[Phrase]) -> None:
     search.engine = "cpsat"
     choices = choices_for(writing)
-    search.notes += obstacles(writing, choices)
-    by_vowel = [] if search.notes else [choices]
+    reasons = list(obstacles(writing, choices))
+    search.notes += [*reasons, *lexicon.filter_notes(writing)]
+    by_vowel = [] if reasons else [choices]
     if by_vowel and writing.vowel == "any":
         each_vowel = (choices_for(writing, vowel) for vowel in writing.vowels)
         by_vowel = [each for each in each_vowel if not any(obstacles(writing, each))]
@@ -30,7 +32,7 @@ def compose(writing: Writing, wanted: int, search: Search[Phrase]) -> None:
         if search.settled or not _add_the_rest(writing, choices, ranked, search):
             return
     search.exhausted()
-    if not search.count and not search.notes:
+    if not search.count and not reasons:
         search.notes.append("Each position has words that fit it, but no choice fits together.")
 
 
@@ -55,7 +57,6 @@ def _add_the_readable(
             chains.append(chain)
     finally:  # Those found before a time limit count too.
         chains.sort(key=ranking.score, reverse=True)
-        search.details["scores"] = [round(ranking.score(chain), 2) for chain in chains]
         phrases = [tuple(node.word for node in chain) for chain in chains]
         for words, chain in zip(phrases, chains, strict=True):
             search.add(_phrase(writing, words, [node.role for node in chain]))
@@ -81,8 +82,22 @@ def _phrase(writing: Writing, words: Words, roles: Sequence[int] | None = None) 
     if writing.symmetry is not None:
         text = " ".join(words).upper()
         return Phrase(text, writing.symmetries[0], image_of(text, writing.symmetries[0]))
-    opening = read(writing.text).written()
-    spelled = [*opening, *(lexicon.spelling(writing, word) for word in words[len(opening) :])]
+    given = read(writing.text)
+    spelled = [lexicon.spelling(writing, word) for word in words[len(given.words) :]]
     if writing.initials:
         spelled = list(map(capitalised, spelled))
-    return Phrase(english().punctuated(spelled, roles or [FREE] * len(words)))
+    elif given.ends_a_sentence:
+        spelled[0] = capitalised(spelled[0])
+    opening = _as_typed(given, capitals=bool(writing.initials))
+    return Phrase(english().punctuated(opening, spelled, roles or [FREE] * len(words)))
+
+
+def _as_typed(text: Text, *, capitals: bool) -> str:
+    """The user's words with their own punctuation, on one line."""
+    if not text.words:
+        return ""
+    cuts = [*(start for start, _ in text.spans), len(text.shown)]
+    pieces = [text.shown[start:end] for start, end in pairwise(cuts)]
+    typed = text.shown[: cuts[0]] + "".join(map(capitalised, pieces) if capitals else pieces)
+    # What is left of an entity that was escaped many times would be decoded again.
+    return " ".join(typed.split() if Text(typed).words == text.words else text.written())

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import islice, takewhile
-from operator import eq
+from operator import eq, itemgetter
 from string import ascii_lowercase
 from typing import Any, NamedTuple
 
@@ -37,7 +37,7 @@ def reading_of(writing: Writing, text: Text, *, finished: bool = True) -> Readin
         readings.append(_acrostic(writing, text, finished))
     if writing.without is not None:
         missing = "".join(letter for letter in ascii_lowercase if letter not in text.alphabet)
-        wish = f"must do without {', '.join(writing.left_out)}"
+        wish = "which must be left out"
         readings.append(_avoiding(set(writing.left_out), text, wish, missing=missing))
     if writing.vowel is not None:
         readings.append(_univocalic(writing, text))
@@ -81,7 +81,7 @@ def _pilish(number: str, text: Text) -> Reading:
 
 
 def _acrostic(writing: Writing, text: Text, finished: bool) -> Reading:
-    """Unless told which, it takes words or lines as the units, whichever spells more."""
+    """Unless told which, it takes words or lines as the units, whichever fit better."""
     by = writing.by if writing.task == "check" else "words"
     wanted = writing.initials
     readings = []
@@ -98,8 +98,10 @@ def _acrostic(writing: Writing, text: Text, finished: bool) -> Reading:
         else:
             cause = f"starts with {spelled[matched].upper()}, but {needs}"
             violations = [Violation(starts[matched], cause)]
-        readings.append(Reading({"initials": matched, "by": unit}, violations))
-    return max(readings, key=lambda each: (not each.violations, each.details["initials"]))
+        surplus = abs(len(starts) - len(wanted))
+        fit = not violations, surplus == 0, matched, -surplus
+        readings.append((fit, Reading({"initials": matched, "by": unit}, violations)))
+    return max(readings, key=itemgetter(0))[1]
 
 
 def _univocalic(writing: Writing, text: Text) -> Reading:
@@ -108,7 +110,7 @@ def _univocalic(writing: Writing, text: Text) -> Reading:
     vowel: str | None = writing.vowel
     if vowel == "any":
         vowel = max(present, key="".join(text.words).count, default=None)
-    return _avoiding(set(present) - {vowel}, text, f"may have no vowel but {vowel}", vowel=vowel)
+    return _avoiding(set(present) - {vowel}, text, f"but the one vowel is {vowel}", vowel=vowel)
 
 
 def _avoiding(letters: set[str], text: Text, wish: str, **details: object) -> Reading:
@@ -116,7 +118,7 @@ def _avoiding(letters: set[str], text: Text, wish: str, **details: object) -> Re
         return Reading(details, [])
     faulty: Iterator[int] = (at for at, w in enumerate(text.words) if not letters.isdisjoint(w))
     violations = [
-        Violation(at, f"has {', '.join(sorted(letters & set(text.words[at])))}, but {wish}")
+        Violation(at, f"has {', '.join(sorted(letters & set(text.words[at])))}, {wish}")
         for at in islice(faulty, MAX_VIOLATIONS)
     ]
     return Reading(details, violations, sum(1 for _ in faulty))

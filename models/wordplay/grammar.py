@@ -13,6 +13,7 @@ from .text import capitalised
 
 END = -1  # Among the roles that may follow: the sentence may end here.
 FREE = 0  # Any word, anywhere, for when the templates fail.
+STOP = 1  # The last word of the user's opening, if that ends a sentence.
 
 Roles = list[int]
 
@@ -29,7 +30,7 @@ class Role:
 
 @dataclass
 class Grammar:
-    roles: list[Role] = field(default_factory=lambda: [Role("free", [])])
+    roles: list[Role] = field(default_factory=lambda: [Role("free", []), Role("stop", [END])])
     starts: Roles = field(default_factory=list)
 
     def word(self, part: str, following: Roles, *, comma: bool = False, mark: str = ".") -> Roles:
@@ -49,17 +50,19 @@ class Grammar:
         counted = word("a", countable) + word("each", countable) + word("these", many)
         return bare + counted + word("the", one + many)
 
-    def punctuated(self, words: Sequence[str], roles: Sequence[int]) -> str:
-        written: list[str] = []
-        mark = ""
-        for at, (word, role) in enumerate(zip(words, roles, strict=True)):
-            if at == 0 or self.breaks(roles[at - 1], role):
-                written[-1:] = [last + mark for last in written[-1:]]
-                word, mark = capitalised(word), self.roles[role].mark
-            elif self.roles[role].comma:
-                written[-1] += ","
-            written.append(word)
-        return " ".join(written) + mark
+    def punctuated(self, opening: str, words: Sequence[str], roles: Sequence[int]) -> str:
+        """`roles` begins with those of the opening's words, which keep their own punctuation."""
+        written, mark, given = opening, ".", len(roles) - len(words)
+        for at, role in enumerate(roles):
+            begins = at == 0 or self.breaks(roles[at - 1], role)
+            between = mark if begins else "," * self.roles[role].comma
+            if begins:
+                mark = self.roles[role].mark
+            if at >= given:
+                word = words[at - given]
+                is_open = written[-1:].isalpha() or at > given
+                written += f"{between * is_open} {capitalised(word) if begins else word}"
+        return written.lstrip() + mark
 
     def breaks(self, role: int, then: int) -> bool:
         """Whether a sentence ends between two roles."""
@@ -102,6 +105,7 @@ def english() -> Grammar:
     clause += word("he", after_one) + thing(after_one, after_many)
     asked = word("I", acting) + word("we", acting)
     grammar.starts += [
+        STOP,
         *clause,
         *word("now", clause),
         *word("can", asked, mark="?"),

@@ -53,6 +53,12 @@ class Writing(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
     def __post_init__(self) -> None:
         self._require_fitting_keys()
         self._require_clear_forms()
+        if (
+            self.task == "check"
+            and self.symmetry
+            and any(map(str.isnumeric, read(self.text).shown))
+        ):
+            raise InputError("ambigrams of letters can be checked, but not of numerals", key="text")
         if self.task == "check" and not read(self.text).words:
             raise InputError("there are no words to check", key="text")
         if self.listed is not None and not self.listed:

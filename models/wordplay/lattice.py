@@ -18,7 +18,7 @@ from scipy.sparse import csr_array
 
 from cpsolve.budget import Budget
 
-from . import lexicon, parts
+from . import decency, lexicon, parts
 from .grammar import END, FREE, english
 
 WORDS_A_PART = 250  # At each position, the commonest that fit.
@@ -31,6 +31,8 @@ UNSEEN_PAIR = 4.0
 NEW_SENTENCE = 5.0
 NO_ROLE = 14.0
 RARITY = 0.35  # The share of a word's rarity that is forgiven, lest the phrase be all small words.
+WEB_FLAVOUR = 0.6  # For each factor of e by which a word is commoner on the web than in books.
+TOUCHY_WORD = 8.0
 TOLL = 1.5
 SCALE = 100  # CP-SAT weighs in whole numbers.
 
@@ -49,9 +51,9 @@ class Link(NamedTuple):
 class Layer:
     """The nodes of one position: arrays with an entry for each."""
 
-    def __init__(self, words: Sequence[str], chosen: Mapping[str, str]) -> None:
+    def __init__(self, words: Sequence[str], chosen: Mapping[str, str], only: str = "") -> None:
         """`words` come commonest first. The user's `chosen` ones, given with their spellings,
-        get nodes however rare they are."""
+        get nodes however rare they are. With `only`, that part of speech is every word's."""
         roles = defaultdict(list)
         for number, role in enumerate(english().roles):
             roles[role.part].append(number)
@@ -61,7 +63,7 @@ class Layer:
         for word in words:
             start = len(self.nodes)
             own = parts.guessed(chosen[word]) if word in chosen else parts.known().get(word, ())
-            for part in (*own, "free"):
+            for part in (only,) if only else (*own, "free"):
                 if room[part] > 0 or word in chosen:
                     room[part] -= 1
                     self.nodes += [Node(word, role) for role in roles[part]]
@@ -72,7 +74,7 @@ class Layer:
         self.roles = np.array([node.role for node in self.nodes])
         # Which of the two articles goes with a word is known only from the pairs.
         self.is_article = np.isin(self.roles, roles["a"])
-        self.merit = -RARITY * _log_shares()[self.ranks] - NO_ROLE * (self.roles == FREE)
+        self.merit = _merits()[self.ranks] - NO_ROLE * (self.roles == FREE)
 
 
 class Lattice:
@@ -168,7 +170,7 @@ def weight_of(start: Node | None, to: Node, is_last: bool) -> float:
         if english().roles[start.role].part == "a":
             chance = -np.inf
         chance = max(chance, _followers(start.word).get(rank, -np.inf))
-    merit = -RARITY * _log_shares()[rank] - NO_ROLE * (to.role == FREE)
+    merit = _merits()[rank] - NO_ROLE * (to.role == FREE)
     return float(step + chance + merit + (ends[to.role] if is_last else 0))
 
 
@@ -197,6 +199,16 @@ def _unseen(ranks: np.ndarray | int) -> np.ndarray:
 def _log_shares() -> np.ndarray:
     counts = np.array([*lexicon.frequencies().values(), min(lexicon.frequencies().values())], float)
     return np.asarray(np.log(counts / counts.sum()))
+
+
+@cache
+def _merits() -> np.ndarray:
+    """What each word is worth wherever it stands. Books tell plain English from advertising."""
+    books, words = lexicon.book_counts(), lexicon.frequencies()
+    in_books = np.array([*(books.get(word, 0) for word in words), 0]) + 0.5
+    flavour = np.maximum(0, _log_shares() - np.log(in_books / in_books.sum()))
+    touchy = np.array([*(word in decency.TOUCHY for word in words), False])
+    return np.asarray(-RARITY * _log_shares() - WEB_FLAVOUR * flavour - TOUCHY_WORD * touchy)
 
 
 @cache

@@ -7,22 +7,21 @@ from __future__ import annotations
 
 from functools import cache
 from importlib.util import find_spec
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cpsolve.errors import InputError
+from cpsolve.wording import plural
+
+from . import decency
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
     from .instance import Writing
 
-# Corrections to the packaged list of profanity, which is made for moderating chat.
-_ORDINARY = """drunk enlargement facial fat gay gays god hemp kill lesbian lesbians murder oral
-    organ ovary ovum pot screw slave slope strip stroke stupid transsexual ugly weed womb"""
-_LEWD = """babes bareback fetish hardcore lolita preteen scat sexy spanking topless twink vibrator
-    zoophilia"""
-_SPAM_SHARE = 0.1
+_SPAM_SHARE = 0.05
 
 
 @cache
@@ -49,7 +48,7 @@ def pair_counts() -> csr_array:
     """How often the word of each row's rank is followed by that of each column's.
 
     The counts come from the web, spam included, where even mild words make lewd pairs. So a pair
-    is dropped if both of its words often stand beside profanity.
+    is dropped if both of its words are touchy, or often stand beside profanity.
     """
     import numpy as np
     from scipy.sparse import csr_array
@@ -65,9 +64,10 @@ def pair_counts() -> csr_array:
         )
 
     rude = np.zeros(unknown + 1, bool)
-    rude[[known[word] for word in _listed_profanity() if word in known]] = True
+    rude[[known[word] for word in _listed_profanity() | _profanity() if word in known]] = True
     beside = by_word(counts * rude[columns], counts * rude[rows])
     tainted = rude | (beside > _SPAM_SHARE * by_word(counts, counts))
+    tainted[[known[word] for word in decency.TOUCHY if word in known]] = True
     kept = (rows < unknown) & (columns < unknown) & ~(tainted[rows] & tainted[columns])
     return csr_array((counts[kept], (rows[kept], columns[kept])), shape=(unknown + 1,) * 2)
 
@@ -80,17 +80,29 @@ def tags() -> dict[str, str]:
 
 
 @cache
-def profanity() -> frozenset[str]:
-    stems = _listed_profanity() - set(_ORDINARY.split())
-    endings = {stem + ending for stem in stems if len(stem) > 3 for ending in ("es", "ed", "ing")}
-    return frozenset(stems | endings | {f"{stem}s" for stem in stems}) - set(_ORDINARY.split())
+def book_counts() -> dict[str, int]:
+    """How often each word occurs in a million words of books."""
+    entries = (line.split() for line in _data("textblob", "en/en-spelling.txt").splitlines())
+    return {entry[0]: int(entry[1]) for entry in entries if len(entry) == 2 and entry[1].isdigit()}
+
+
+def is_rude(word: str) -> bool:
+    return word in _profanity() or word.startswith(decency.RUDE_BEGINNINGS)
 
 
 def vocabulary(writing: Writing) -> list[str]:
     """The letters of the words that a task may choose from, the commonest first."""
     words = frequencies() if writing.listed is None else sorted(writing.listed, key=rank)
-    rude = frozenset() if writing.profanity else profanity()
-    return [word for word in words if word not in rude and word not in writing.banned]
+    allowed = words if writing.profanity else filterfalse(is_rude, words)
+    return [word for word in allowed if word not in writing.banned]
+
+
+def filter_notes(writing: Writing) -> list[str]:
+    """A note on the words of the user's own list that are left out unasked, if there are any."""
+    own = () if writing.profanity else writing.listed or ()
+    count = sum(is_rude(word) and word not in writing.required for word in own)
+    note = f"Left out of the list as profanity: {plural(count, 'word')}. --profanity keeps all."
+    return [note] if count else []
 
 
 def spelling(writing: Writing, word: str) -> str:
@@ -102,9 +114,14 @@ def spelling(writing: Writing, word: str) -> str:
     return own.capitalize() if own == word and (is_name or word == "i") else own
 
 
+@cache
+def _profanity() -> frozenset[str]:
+    return decency.profanity(_listed_profanity())
+
+
 def _listed_profanity() -> set[str]:
     listed = _data("better_profanity", "profanity_wordlist.txt").lower().splitlines()
-    return {*map(str.strip, listed), *_LEWD.split()}
+    return set(map(str.strip, listed))
 
 
 def _data(package: str, pattern: str) -> str:

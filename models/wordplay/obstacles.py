@@ -1,4 +1,4 @@
-"""Plain reasons why no phrase exists. Each is a proof: too few words, or too few positions."""
+"""Plain reasons why no phrase exists. Each is a proof."""
 
 from collections.abc import Iterator
 
@@ -14,10 +14,19 @@ def obstacles(writing: Writing, choices: Choices) -> Iterator[str]:
     for at, words in enumerate(choices):
         if not words:
             subject = f"'{brief(opening[at])}' cannot" if at < len(opening) else "No word can"
-            yield f"{subject} fill position {at + 1}, which needs {position(writing, at, at)}."
+            needs = str(position(writing, at, at))
+            yield f"{subject} fill position {at + 1}{needs and ', which must have '}{needs}."
     if all(choices):
+        yield from _too_many_vowels(writing, opening)
         yield from _too_few_positions(writing, choices)
         yield from _too_few_words(writing, choices, opening)
+
+
+def _too_many_vowels(writing: Writing, opening: list[str]) -> Iterator[str]:
+    given = "".join([*opening, *writing.required])
+    vowels = [vowel for vowel in writing.vowels if vowel in given]
+    if writing.vowel == "any" and len(vowels) > 1:
+        yield f"The given words already have more than one vowel: {', '.join(vowels)}."
 
 
 def _too_few_positions(writing: Writing, choices: Choices) -> Iterator[str]:

@@ -30,7 +30,7 @@ class Position:
         return list(words)
 
     def __str__(self) -> str:
-        return ", ".join(need.wording for need in self.needs) or "any word"
+        return ", ".join(need.wording for need in self.needs)
 
 
 def choices_for(writing: Writing, vowel: str | None = None) -> Choices:

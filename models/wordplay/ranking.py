@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, zip_longest
 
 import numpy as np
 from ortools.sat.python.cp_model import LP_SEARCH
@@ -30,7 +30,7 @@ def chains(
     given = {*writing.required, *read(writing.text).words}
     own = writing.listed if writing.listed and len(writing.listed) <= SMALL_LIST else {}
     chosen = {word: lexicon.spelling(writing, word) for word in (*own, *given)}
-    lattices = [Lattice(_layers(choices, chosen, search)) for choices in by_vowel]
+    lattices = [Lattice(_layers(writing, choices, chosen, search)) for choices in by_vowel]
     random = np.random.default_rng(search.options.seed)
     tolls: defaultdict[str, float] = defaultdict(float)
     found: list[Words] = []
@@ -82,12 +82,19 @@ def _best_chain(
     return [node for (node, _), held in zip(literals, answer.values, strict=True) if held]
 
 
-def _layers(choices: Choices, chosen: dict[str, str], search: Search[Phrase]) -> list[Layer]:
-    """Positions that ask the same share one list of words, and so one layer."""
+def _layers(
+    writing: Writing, choices: Choices, chosen: dict[str, str], search: Search[Phrase]
+) -> list[Layer]:
+    """Positions that ask the same share one list of words, and so one layer.
+
+    An opening that ends a sentence is held to no template, and a new sentence follows it.
+    """
+    opening = read(writing.text)
+    fixed = [*["free"] * (len(opening.words) - 1), "stop"] if opening.ends_a_sentence else []
     layers: dict[int, Layer] = {}
-    for words in choices:
+    for words, only in zip_longest(choices, fixed, fillvalue=""):
         search.budget.check()
-        layers[id(words)] = layers.get(id(words)) or Layer(words, chosen)
+        layers[id(words)] = layers.get(id(words)) or Layer(words, chosen, only)
     return [layers[id(words)] for words in choices]
 
 

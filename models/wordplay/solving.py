@@ -40,7 +40,9 @@ def suggest(writing: Writing, search: Search[Phrase]) -> None:
             search.notes.append("The text already stands for every digit.")
         else:
             place = position(writing, len(words), used, vowel=search.details.get("vowel"))
-            search.notes.append(f"The next word needs {place}.")
+            if place.needs:
+                search.notes.append(f"The next word must have {place}.")
+            search.notes += lexicon.filter_notes(writing)
             fitting = place.fitting(lexicon.vocabulary(writing))
             for word in next_words(words[-1] if words else None, fitting):
                 search.budget.check()
@@ -52,6 +54,7 @@ def suggest(writing: Writing, search: Search[Phrase]) -> None:
 def find_ambigrams(writing: Writing, search: Search[Phrase]) -> None:
     """A pair such as MOM and WOW is given once, in capitals if it can be, by its rarer word."""
     search.engine = "reader"
+    search.notes += lexicon.filter_notes(writing)
     shortest, own = (SHORTEST_AMBIGRAM, {}) if writing.listed is None else (1, writing.listed)
     words = [
         word
@@ -99,17 +102,18 @@ def _hints(writing: Writing, text: Text, reading: Reading) -> Iterator[str]:
 
 
 def _check_ambigram(writing: Writing, search: Search[Phrase]) -> None:
-    """The text is tried as it is typed, then in capitals, then in lower case."""
+    """Under each symmetry, the text is tried as it is typed, in capitals, then in lower case."""
     words = (unicodedata.normalize("NFC", word) for word in read(writing.text).written())
     typed = " ".join("".join(filter(str.isalpha, word)) for word in words)
     spellings = list(dict.fromkeys((typed, typed.upper(), typed.lower())))
-    for written in spellings:
-        for symmetry in writing.symmetries:
+    for symmetry in writing.symmetries:
+        for written in spellings:
             image = image_of(written, symmetry)
             if image and (image == written or _are_words(image, writing)):
                 search.add(Phrase(written, symmetry, image))
-        if search.count:
-            return
+                break
+    if search.count:
+        return
     for symmetry in writing.symmetries:
         reach = {each: len(list(takewhile(IMAGES[symmetry].get, each))) for each in spellings}
         written = max(reach, key=reach.__getitem__)

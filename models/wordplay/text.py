@@ -55,6 +55,10 @@ class Text:
         mask = {code: fold[:1].isalpha() * "a" or fold or "_" for code, fold in self._folds.items()}
         return [found.span() for found in _WORD_IN_MASK.finditer(self.shown.translate(mask))]
 
+    @cached_property
+    def ends_a_sentence(self) -> bool:
+        return bool(self.words) and not set(".!?…").isdisjoint(self.shown[self.spans[-1][1] :])
+
     def written(self) -> list[str]:
         """Each word with its capitals, accents and inner apostrophes."""
         return [self.shown[start:end].rstrip(_APOSTROPHES) for start, end in self.spans]
@@ -107,11 +111,16 @@ def capitalised(word: str) -> str:
 
 
 def spellings_in(entries: Iterable[str]) -> dict[str, str]:
-    """The different words of a list: for the letters of each, its first spelling."""
+    """The different words of a list: for the letters of each, its first spelling.
+
+    A plain spelling goes before any other, since dictionaries list "swim's" ahead of "swims".
+    """
     text = Text("\n".join(entries))
     spellings: dict[str, str] = {}
     for letters, written in zip(text.words, text.written(), strict=True):
-        spellings.setdefault(letters, written)
+        first = spellings.setdefault(letters, written)
+        if written.lower() == letters != first.lower():
+            spellings[letters] = written
     return spellings
 
 

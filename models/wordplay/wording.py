@@ -56,7 +56,9 @@ def _verdict(writing: Writing, result: Result) -> str:
     details = result.details
     facts = [plural(details["words"], "word")]
     if writing.digits is not None:
-        facts.append(f"{plural(details['digits'], 'digit')} right")
+        own = "" if digits.constant_named(writing.digits) else digits.given(writing.digits)
+        right = plural(len(own) or details["digits"], "digit")
+        facts.append(f"{details['digits']:,} of {right} right" if own else f"{right} right")
     if writing.initials:
         facts.append(f"{plural(details['initials'], 'initial')} right, by {details['by']}")
     if writing.vowel is not None:

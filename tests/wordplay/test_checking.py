@@ -123,11 +123,17 @@ def test_an_acrostic_is_read_by_words_or_by_lines(checked):
         (1, 7)
     ]
     assert places(checked("acrostic", poem, "--spells", "cab", status=1)) == [(4, 1)]
+    # Three lines for three letters: the fault is the second line's, though "at" would do.
+    assert places(checked("acrostic", "Come at six\nor\nten", "--spells", "cat", status=1)) == [
+        (2, 1)
+    ]
 
 
 def test_a_lipogram_counts_accented_letters(checked):
     details = checked("lipogram", "Un café\nà l’&OElig;il, noir", "--without", "E,z", status=1)
     assert places(details) == [(1, 4), (2, 3)]
+    twice = "--without", "e", "--without", "a"
+    assert places(checked("lipogram", "the big cat", *twice, status=1)) == [(1, 1), (1, 9)]
     assert checked("lipogram", "The quick brown fox jumped over the lazy dog")["missing"] == "s"
     assert checked("lipogram", "The quick brown fox jumps over the lazy dog")["missing"] == ""
 
@@ -151,6 +157,7 @@ def test_a_univocalic_shows_the_stray_vowel(checked):
         ("COOKBOOK", {"flip": "COOKBOOK"}),
         ("DIOXIDE", {"flip": "DIOXIDE"}),
         ("MOM", {"turn": "WOW", "mirror": "MOM", "flip": "WOW"}),
+        ("did", {"mirror": "bib", "flip": "DID"}),
         ("Now, no swims on Mon!", {"turn": "NOW NO SWIMS ON MON"}),
     ],
 )
@@ -172,11 +179,24 @@ def test_the_finder_gives_each_word_or_pair_once(cli_json):
     }
 
 
+def test_a_possessive_in_a_list_hides_no_word(cli_json):
+    Path("list.txt").write_text("swim's\nswims\n", "utf-8")
+    result = cli_json("wordplay", "ambigrams", "--words", "list.txt")
+    assert [each["text"] for each in result["solutions"]] == ["SWIMS"]
+
+
+def test_a_mnemonic_that_stops_short_says_so(cli):
+    outcome = cli("wordplay", "pilish", "--digits", 1066, stdin="A restaurant")
+    assert outcome.exit_code == 0 and "2 of 4 digits right" in outcome.stdout
+
+
 def test_the_packaged_list_holds_the_known_ambigrams_and_no_profanity(cli_json):
     found = {each["text"] for each in cli_json("wordplay", "ambigrams")["solutions"]}
     assert found >= {"SWIMS", "NOON", "dollop", "OTTO", "TOOT", "COOKBOOK", "DIOXIDE"}
-    rude = {each["text"] for each in cli_json("wordplay", "ambigrams", "--profanity")["solutions"]}
-    assert "BOOB" in rude - found
+    assert "BOOB" not in found
+    Path("list.txt").write_text("boob", "utf-8")
+    rude = cli_json("wordplay", "ambigrams", "--words", "list.txt", "--profanity")
+    assert [each["text"] for each in rude["solutions"]] == ["BOOB"]
 
 
 def test_an_image_is_drawn_beside_its_word(cli, page):
@@ -200,7 +220,8 @@ def test_an_image_is_drawn_beside_its_word(cli, page):
         (("pilish", "--digits", "tau"), "--digits: give pi, e or a number, not 'tau'"),
         (("acrostic", "--spells", "42"), "--spells: '42' holds no letters"),
         (("pilish", "absent.txt"), "absent.txt: cannot read it"),
-        (("ambigram", "123"), "there are no words to check"),
+        (("ambigram", "?"), "WORD: there are no words to check"),
+        (("ambigram", "NOON 7"), "not of numerals"),
         (("compose", "--spells", "cat", "--length", 4), "needs 3 words, not 4"),
         (("compose", "--digits", "31", "--length", 3), "2 digits are too few for 3 words"),
         (("compose", "--require", "Sea", "--ban", "sea"), "both required and banned"),

@@ -91,7 +91,6 @@ def test_a_mix_of_forms_gives_different_ranked_sentences(cli_json):
     forms = "--digits", "pi", "--without", "e", "--length", 15
     result = cli_json("wordplay", "compose", *forms, "--require", "circular", "--ban", "local")
     assert (result["status"], result["count"], result["stopped"]) == ("multiple", 5, None)
-    assert result["details"]["scores"] == sorted(result["details"]["scores"], reverse=True)
     pairs = lexicon.pair_counts()
     found = [re.findall("[a-z]+", each["text"].lower()) for each in result["solutions"]]
     for words in found:
@@ -110,17 +109,40 @@ def test_a_seed_repeats_and_the_users_spelling_stays():
 
 
 @pytest.mark.parametrize(
+    ("keys", "text"),
+    [
+        ({"text": "“Well-fed,\nwe", "words": "sleep", "length": 4}, "“Well-fed, we sleep."),
+        ({"text": "Stop, thief!", "words": "we have it", "length": 5}, "Stop, thief! We have it."),
+        ({"text": "my dog's", "words": "bone", "spells": "mdb"}, "My Dog's Bone."),
+        ({"text": "so &amp;amp;lt;", "words": "far", "length": 3}, "so lt far."),
+    ],
+)
+def test_an_opening_keeps_its_punctuation(keys, text):
+    assert cpsolve.solve(composed(**keys, limit=1)).solutions == [{"text": text}]
+
+
+def test_the_likelier_phrase_comes_first():
+    result = cpsolve.solve(composed(words="it have we", length=3, limit=6))
+    assert phrases(result)[0] == ("we", "have", "it") and result.count == 6
+
+
+@pytest.mark.parametrize(
     ("keys", "said"),
     [
         (
             {"spells": "bed", "without": "e"},
-            "No word can fill position 2, which needs E first, no e",
+            "No word can fill position 2, which must have E first, no e",
         ),
         ({"digits": "pi", "length": 40}, "No word is left for position 38: it can take only a, i"),
-        ({"digits": "pi", "text": "How we"}, "'we' cannot fill position 2, which needs 1 letter"),
+        (
+            {"digits": "pi", "text": "How we"},
+            "'we' cannot fill position 2, which must have 1 letter",
+        ),
         ({"spells": "cat", "require": ["dog"]}, "No position can take the required 'dog'"),
         ({"digits": "pi", "require": ["circle", "sphere"]}, "'sphere' fit only position 8"),
-        ({"vowel": "any", "require": ["cat", "dog"]}, "no choice fits together"),
+        ({"vowel": "any", "require": ["cat", "dog"]}, "more than one vowel: a, o"),
+        ({"vowel": "any", "words": "cat dog", "length": 2}, "no choice fits together"),
+        ({"words": "shit", "length": 1}, "position 1. Left out of the list as profanity: 1 word"),
     ],
 )
 def test_none_says_why(keys, said):
@@ -140,11 +162,23 @@ def test_a_search_that_is_cut_short_claims_nothing():
 
 
 def test_profanity_is_left_out_unless_asked_for():
-    assert not {"shit", "fucking", "bitches", "sexy"} & set(lexicon.vocabulary(composed().instance))
+    words = set(lexicon.vocabulary(composed().instance))
+    assert not {"shit", "fucking", "bitches", "sexy", "slutty", "nudist", "pornographic"} & words
+    assert {"lens", "spaces", "assess", "spices", "heroines", "pawn", "therapist"} <= words
     keys = {"words": "shit organ", "length": 1}
     assert phrases(cpsolve.solve(composed(**keys))) == [("organ",)]
     assert cpsolve.solve(composed(**keys, profanity=True)).count == 2
-    assert not lexicon.pair_counts()[lexicon.rank("young"), lexicon.rank("girls")]
+
+
+@pytest.mark.parametrize("pair", ["young girls", "young models", "hot legs", "uncut guys"])
+def test_decent_words_make_no_lewd_pair(pair):
+    assert not lexicon.pair_counts()[*map(lexicon.rank, pair.split())]
+
+
+@pytest.mark.parametrize(("words", "last"), [("girls flowers", "flowers"), ("girls", "girls")])
+def test_a_touchy_word_is_used_only_for_want_of_another(words, last):
+    result = cpsolve.solve(composed(text="We like the", words=words, length=4, limit=1))
+    assert phrases(result) == [("we", "like", "the", last)]
 
 
 @pytest.mark.parametrize(
