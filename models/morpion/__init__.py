@@ -77,6 +77,16 @@ class MorpionKind(Kind[Morpion, Game]):
     def goal(self, instance: Morpion) -> Goal:
         return Goal(instance.moves)
 
+    def sentence(self, instance: Morpion, result: Result) -> str | None:
+        from .relaxations.weights import NO_GAME
+
+        if instance.game is not None and result.status == "found":
+            variants = " and ".join(result.details["legal_in"])
+            return f"a game of {plural(len(instance.game), 'move')}, legal in {variants}."
+        if result.status == "none" and result.bounds.upper == NO_GAME:
+            return "under these rules no game reaches every side of the box."
+        return None
+
     def score(self, instance: Morpion, solution: Game) -> int:
         return len(solution.moves)
 

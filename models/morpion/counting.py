@@ -23,7 +23,6 @@ class Argument(NamedTuple):
     name: str
     upper: int
     text: str
-    figures: dict[str, int]
     assumes: tuple[str, ...] = ()
 
 
@@ -68,8 +67,7 @@ def free_slots(variant: Variant, last: int) -> Argument:
         f"have {start}. A move adds {per_dot} and fills {per_line}, so each leaves {loss} fewer "
         f"free. {reason} free, which allows at most {upper} moves."
     )
-    figures = {"free_at_start": start, "lost_per_move": loss, "free_at_end": sum(kept)}
-    return Argument(f"free slots of {name}", upper, text, figures)
+    return Argument(f"free slots of {name}", upper, text)
 
 
 def dots_needed(length: int, first: int, second: int) -> int:
@@ -103,8 +101,7 @@ def colouring(variant: Variant) -> Argument:
         f"the two busiest need at least {needed} dots (with {p} and {q} lines). After {moves} "
         f"moves there are only {start + moves}, so no game gets that far."
     )
-    figures = {"moves_refuted": moves, "dots_needed": needed, "dots_present": start + moves}
-    return Argument("colouring", moves - 1, text, figures)
+    return Argument("colouring", moves - 1, text)
 
 
 class Pool(NamedTuple):
@@ -186,8 +183,7 @@ def parity(variant: Variant) -> Argument:
         f"negative: {rows}. The largest total in whole numbers is "
         f"{' + '.join(map(str, most.values()))} = {upper}."
     )
-    figures = {f"{t.dot}_by_{t.line}": moves for t, moves in most.items()}
-    return Argument("parity", upper, text, figures)
+    return Argument("parity", upper, text)
 
 
 def _most_moves(book: Ledger) -> dict[MoveType, int]:
@@ -259,8 +255,7 @@ def perimeter(variant: Variant) -> Argument:
         f"the isoperimetric theorem that no set of points with at most {unused} half edges "
         "leading out is larger than the largest such octagon"
     )
-    figures = {"unused_half_edges": unused, "octagon_dots": octagon.size}
-    return Argument("perimeter", upper, text, figures, (theorem,))
+    return Argument("perimeter", upper, text, (theorem,))
 
 
 def _straight_first(key: tuple[str, str]) -> tuple[str, bool]:

@@ -66,10 +66,8 @@ def _replay(instance: Morpion, moves: Sequence[Move], search: Search[Game]) -> N
     variants = legal_in(board.variant.length, board.start, moves)
     box = margins_of(board.start, position.dots)
     search.details = {"legal_in": variants, "moves_left": len(position.legal), "box": box}
-    search.notes.append(
-        f"The game is legal in {' and '.join(variants)}. Score {game.score}, "
-        f"{plural(len(position.legal), 'move')} left in {instance.variant}, box {box}."
-    )
+    left = f"{plural(len(position.legal), 'move')} could" if position.legal else "no move can"
+    search.notes.append(f"Its own box is {box}, and in {instance.variant} {left} come next.")
     if search.options.question != "unique":
         search.notes.append("Nothing is counted or listed: a given game is only replayed.")
     search.improve(game)

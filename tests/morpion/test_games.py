@@ -1,4 +1,4 @@
-"""Game files through the commands: check, convert, solve, batch, export and verify."""
+"""Game files through the commands: check, solve, batch, export and verify."""
 
 import csv
 import json
@@ -43,7 +43,7 @@ def test_the_variant_is_the_flags_then_the_files_then_the_strictest(cli_json):
         return result["instance"]["variant"], result["details"]["legal_in"]
 
     assert judged(saved(OPENING)) == ("5D", ["5D", "5T"])
-    cli_json("morpion", "convert", "game.psol", "game.msr", "--variant", "5t")
+    cli_json(*CHECK, "game.psol", "--out", "game.msr", "--variant", "5t")
     assert judged("game.msr") == ("5T", ["5D", "5T"])
     assert judged("game.msr", "--variant", "5D") == ("5D", ["5D", "5T"])
     assert judged(saved(TOUCHING)) == ("5T", ["5T"])
@@ -135,13 +135,13 @@ def test_the_published_graph_of_85_lines_is_no_game(corpus, cli_json):
     assert result["details"]["playable"] + len(result["notes"][1:]) == 85
 
 
-def test_convert_leaves_the_old_file_unless_the_game_is_legal_and_fits(cli):
+def test_out_leaves_the_old_file_unless_the_game_is_legal_and_fits(cli):
     saved("old", "out.txt")
     four = saved(game_text(".msr", "4D", None, []), "four.msr")
-    assert cli("morpion", "convert", four, "out.txt").exit_code == 2
-    assert cli("morpion", "convert", saved(TOUCHING), "out.txt", "--variant", "5D").exit_code == 1
+    assert cli(*CHECK, four, "--out", "out.txt").exit_code == 2
+    assert cli(*CHECK, saved(TOUCHING), "--out", "out.txt", "--variant", "5D").exit_code == 1
     assert Path("out.txt").read_text() == "old"
-    assert cli("morpion", "convert", "game.psol", "out.txt").exit_code == 0
+    assert cli(*CHECK, "game.psol", "--out", "out.txt").exit_code == 0
     assert Path("out.txt").read_text() == TOUCHING.removeprefix("# a game\n")
 
 
@@ -175,3 +175,26 @@ def test_batch_replays_games_and_passes_over_results(cli, cli_json):
     assert cli("batch", "games", "--out", "out", "--jobs", 1).exit_code == 1
     rows = map(json.loads, Path("out/results.jsonl").read_text().splitlines())
     assert sorted(row["status"] for row in rows) == ["error", "found"]
+
+
+def test_a_bundled_game_goes_by_its_name_unless_a_file_has_that(cli, cli_json):
+    name = "morpion-4d-game-35"
+    text = cli(*CHECK, name).stdout
+    assert "found: a game of 35 moves, legal in 4D and 4T.\n" in text
+    assert "Its own box is 3,2,3,2, and in 4D no move can come next." in text
+    assert cli_json("morpion", "search", "--from", name, "--moves", 35)["bounds"]["lower"] == 35
+    assert cli_json(*CHECK, saved(OPENING, name))["bounds"]["lower"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("morpion-4d-margin-1", "morpion-4d-margin-1: this instance holds no game"),
+        ("morpion-5d-game-83", "'morpion-5d-game-82'"),
+        ("absent.psol", "no such file"),
+        (".", "this is a folder"),
+    ],
+)
+def test_a_name_that_gives_no_game_is_refused(cli, name, cause):
+    outcome = cli(*CHECK, name)
+    assert outcome.exit_code == 2 and cause in outcome.stderr

@@ -91,6 +91,7 @@ def test_the_edge_of_the_board_is_never_met_in_silence(cli_json):
         (("--variant", "5D", "--out", "nowhere/g.psol"), "no folder"),
         (("--variant", "5D", "--out", "notes.txt"), "something other than a 5D game"),
         (("--variant", "5D", "--tight"), "needs a --box"),
+        (("--from", "morpion-4d-game-35", "--box", "1,1,1,1", "--tight"), "leaves the box"),
         (("--from", "one.psol", "--symmetric"), "breaks the symmetry"),
     ],
 )

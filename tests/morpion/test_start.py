@@ -87,6 +87,6 @@ def test_a_start_from_a_file_is_named_and_travels_with_the_result(cli, cli_json)
     assert "from a start of 4 dots (##.##)" in cli(*probe, "start.txt").stdout
     Path("result.json").write_text(json.dumps(cli_json(*probe, "start.txt")))
     assert cli_json("morpion", "check", "result.json")["instance"]["start"] == "##.##"
-    assert cli("morpion", "convert", "result.json", "game.msr").exit_code == 2
+    assert cli("morpion", "check", "result.json", "--out", "game.msr").exit_code == 2
     assert "cannot read it" in cli(*probe, "book.txt").stderr
     assert "--start: row 1" in cli(*probe, "##x#").stderr

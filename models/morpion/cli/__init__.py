@@ -4,7 +4,6 @@ import click
 
 from .bound import bound
 from .check import check
-from .convert import convert
 from .probe import probe
 from .search import search
 
@@ -24,6 +23,5 @@ def morpion() -> None:
 
 morpion.add_command(bound)
 morpion.add_command(check)
-morpion.add_command(convert)
 morpion.add_command(probe)
 morpion.add_command(search)

@@ -23,7 +23,7 @@ from .options import puzzle_from_flags, start_option, symmetric_option, variant_
 
 
 class Citation(NamedTuple):
-    """Someone else's figure. It is shown for comparison, and no argument reads it."""
+    """A figure that this command does not derive. It is shown for comparison only."""
 
     moves: int
     source: str
@@ -42,6 +42,7 @@ PUBLISHED = {
     "4D": Citation(35, _ENUMERATION),
     "4T": Citation(62, _ENUMERATION),
 }
+BY_CAMPAIGN = {"5D": 82, "4D": 35}  # docs/morpion-bounds.md says what these rest on.
 
 
 @click.command()
@@ -76,12 +77,6 @@ PUBLISHED = {
 )
 @click.option("--from", "origin", metavar="GAME", help="Enter a known game, as the lower bound.")
 @click.option("--proofs", is_flag=True, help="Try for a certificate of each box, in DIR/proofs.")
-@click.option(
-    "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE.svg",
-    help="Write a copy of DIR/boxes.svg.",
-)
 @json_option
 def bound(variant: VariantName, as_json: bool, **flags: Any) -> None:
     """Bound every game on the unbounded board, by counting or by a campaign.
@@ -123,21 +118,14 @@ def _campaign(
     patience: float | None,
     origin: str | None,
     proofs: bool,
-    picture: Path | None,
 ) -> int:
     """Refuses a bad request before the folder is touched."""
-    from cpsolve.exporting import require_folder_for
-
     from ..campaign.planner import PATIENCE, Plan
     from ..campaign.subject import Subject
     from .campaign import run_campaign
 
     if patience is not None and not 0 < patience < math.inf:
         raise InputError("give a number of seconds above 0", key="--patience")
-    if picture is not None and picture.suffix.lower() != ".svg":
-        raise InputError("a campaign's picture is .svg; end the name in that", file=str(picture))
-    if picture is not None and picture.parent.resolve() != state.resolve():
-        require_folder_for(picture)
     start = None if start == cross(Variant.named(variant).length) else start
     puzzle = puzzle_from_flags(variant=variant, box=[0] * 4, start=start, symmetric=symmetric)
     subject, game = Subject(variant, puzzle.instance.start, symmetric), None
@@ -152,13 +140,18 @@ def _campaign(
         jobs=jobs,
         scheduler=scheduler,
         time_limit=Options(time_limit=time_limit).time_limit,
-        picture=picture,
         as_json=as_json,
     )
 
 
 def _best(derived: list[Argument]) -> Argument:
     return min(derived, key=lambda argument: argument.upper)
+
+
+def _by_campaign(variant: VariantName) -> Citation | None:
+    if (moves := BY_CAMPAIGN.get(variant)) is None:
+        return None
+    return Citation(moves, f"by search, uncertified; repeat it with --target {moves} --state DIR")
 
 
 def _report(variant: VariantName, derived: list[Argument]) -> Iterator[str]:
@@ -170,6 +163,8 @@ def _report(variant: VariantName, derived: list[Argument]) -> Iterator[str]:
             yield click.wrap_text(paragraph, initial_indent="  ", subsequent_indent="  ")
     best, game, published = _best(derived), BEST_KNOWN[variant], PUBLISHED[variant]
     yield f"\nDerived here:    {best.upper}{', if the assumption holds' if best.assumes else ''}"
+    if campaign := _by_campaign(variant):
+        yield f"By a campaign:   {campaign.moves} ({campaign.source})"
     yield f"Published bound: {published.moves} (not ours: {published.source})"
     yield f"Best known game: {game.moves} (not ours: {game.source})"
 
@@ -178,7 +173,7 @@ def _result(variant: VariantName, derived: list[Argument], seconds: float) -> Re
     """An instance needs a box, so it gets the widest: the bound holds there as in any other."""
     name = f"Counting bounds for {variant}"
     puzzle = puzzle_from_flags(name, variant=variant, box=[MAX_MARGIN] * 4)
-    best = _best(derived)
+    best, campaign = _best(derived), _by_campaign(variant)
     bounds = Bounds(upper=best.upper)
     return Result(
         kind=puzzle.kind,
@@ -199,6 +194,7 @@ def _result(variant: VariantName, derived: list[Argument], seconds: float) -> Re
             "cited": {
                 "best_game": BEST_KNOWN[variant]._asdict(),
                 "upper": PUBLISHED[variant]._asdict(),
+                "campaign": campaign and campaign._asdict(),
             },
         },
     )

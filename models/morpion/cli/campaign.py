@@ -42,7 +42,6 @@ def run_campaign(
     jobs: int | None,
     scheduler: str | None,
     time_limit: float | None,
-    picture: Path | None,
     as_json: bool,
 ) -> Exit:
     began, budget = time.monotonic(), Budget(time_limit)
@@ -55,9 +54,7 @@ def run_campaign(
             show_json(result.to_json())
         else:
             _show(campaign, result)
-        drawing = svg(campaign.planner)
-        for path in filter(None, (campaign.folder.picture, picture)):
-            write_whole(path, drawing)
+        write_whole(campaign.folder.picture, svg(campaign.planner))
     if stopped == "interrupt":
         return Exit.INTERRUPTED
     if campaign.planner.disproved:

@@ -16,7 +16,7 @@ from .options import start_option, variant_option
 
 
 @click.command()
-@click.argument("file", type=click.Path(readable=False, allow_dash=True))
+@click.argument("game", type=click.Path(readable=False, allow_dash=True))
 @variant_option(required=False)
 @start_option
 @click.option("--reorder", is_flag=True, help="Take the lines as a set, and find an order of play.")
@@ -29,7 +29,7 @@ from .options import start_option, variant_option
 @json_option
 @picture_option
 def check(
-    file: str,
+    game: str,
     variant: VariantName | None,
     start: frozenset[Dot] | None,
     reorder: bool,
@@ -37,19 +37,19 @@ def check(
     as_json: bool,
     picture: Path | None,
 ) -> None:
-    """Replay a game: its score, the moves left and its box.
+    """Replay a game, and save it in another format.
 
-    FILE is Pentasol text, an MSR record, Gillioz's JSON or a cpsolve result. Without --variant
-    the file's own is used; if it states none, D if the game is legal there, else T. An illegal
-    game exits with status 1.
+    GAME is a bundled game's name, or a file: Pentasol text, an MSR record, Gillioz's JSON, or a
+    cpsolve result or instance. Without --variant the file's own is used; if it states none, D if
+    the game is legal there, else T. An illegal game exits with status 1.
 
     \b
     Examples:
-      cpsolve morpion check game.psol
+      cpsolve morpion check morpion-5d-game-82 --out game.psol
       cpsolve morpion check game.msr --variant 5D
       cpsolve morpion check lines.psol --reorder --out game.psol
     """
-    puzzle = legal_game(file, variant, start, as_json=as_json, reorder=reorder)
+    puzzle = legal_game(game, variant, start, as_json=as_json, reorder=reorder)
     if picture:
         exporting.picture_type(puzzle, picture)  # A bad name must stop it before --out is written.
     if out:

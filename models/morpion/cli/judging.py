@@ -1,13 +1,15 @@
-"""The steps of `check` and `convert`: read a game, refuse an illegal one, save a legal one."""
+"""A game that a command is given: read it, refuse an illegal one, save a legal one."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cpsolve.cli.output import show_json
-from cpsolve.errors import CheckError, InputError
+from cpsolve.errors import CheckError, InputError, suggestion
 from cpsolve.files import Source, write_whole
 from cpsolve.puzzle import Puzzle
+from cpsolve.registry import bundled_instances, kind_named
 from cpsolve.result import Result
 from cpsolve.schema import validate
 from cpsolve.wording import plural
@@ -31,7 +33,7 @@ def legal_game(
 
     With `as_json` its result, of status `error`, is printed first.
     """
-    source = Source.open(file, MAX_GAME_BYTES)
+    source = _source(file)
     record = given = read_game(source, variant, start)
     details: dict[str, object] = {}
     stuck: list[str] = []
@@ -88,3 +90,16 @@ def save_game(puzzle: Puzzle, path: Path) -> None:
     except InputError as error:
         raise error.placed(str(path)) from None
     write_whole(path, text)
+
+
+def _source(named: str) -> Source:
+    """As for `solve`, a file comes before a bundled instance of the same name."""
+    if named == "-" or (os.path.exists(named) and not os.path.isdir(named)):
+        return Source.open(named, MAX_GAME_BYTES)
+    bundled = bundled_instances(kind_named("morpion"))
+    if named.lower() in bundled:
+        return Source(named, bundled[named.lower()].read_bytes())
+    if os.path.isdir(named):
+        raise InputError("this is a folder; check its games with 'cpsolve batch'", file=named)
+    hint = suggestion(named.lower(), bundled) or ""
+    raise InputError(f"there is no such file or bundled game{hint}", file=named)

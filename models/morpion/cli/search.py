@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from msgspec.structs import replace
 
 from cpsolve.cli.answering import answer_and_exit
 from cpsolve.cli.options import json_option, picture_option, scheduler_option, search_options
@@ -39,7 +40,7 @@ if TYPE_CHECKING:
 @start_option
 @tight_option
 @symmetric_option
-@click.option("--from", "origin", metavar="GAME", help="Start from this game, and try to beat it.")
+@click.option("--from", "origin", metavar="GAME", help="A file or a bundled game to start from.")
 @click.option(
     "--out",
     type=click.Path(dir_okay=False, path_type=Path),
@@ -76,7 +77,7 @@ def search(
     Examples:
       cpsolve morpion search --variant 5D --time-limit 30 --out best.psol
       cpsolve morpion search --variant 5T --symmetric --playouts 1000000 --seed 7
-      cpsolve morpion search --from best.psol --time-limit 600 --out best.psol
+      cpsolve morpion search --from morpion-5t-game-169 --time-limit 600 --out best.msr
     """
     if options.engine == "cpsat":
         raise InputError("a search uses the kernel; for CP-SAT, use 'cpsolve morpion probe'")
@@ -89,8 +90,8 @@ def search(
     if variant is None:
         raise InputError("give --variant, or a game to start --from")
     puzzle = puzzle_from_flags(variant=variant, box=box or _widest_box(start), start=start, **keys)
-    if origin is not None and not keys["tight"]:
-        fitting(puzzle.instance, opening, origin)
+    if origin is not None:  # It need not reach the sides of a tight box yet.
+        fitting(replace(puzzle.instance, tight=False), opening, origin)
     save = Keeper(out, puzzle).save if out else None
     with _cluster(scheduler, options.workers) as cluster:
         searcher = Searcher(playouts, opening, save, unbounded=box is None, cluster=cluster)

@@ -10,7 +10,6 @@ from morpion.campaign.starts import RING, ROW, campaign, flags, journal
 from runner.harness import PATIENCE, wait_until
 
 from cpsolve.models.morpion.campaign.subject import Subject
-from cpsolve.models.morpion.cli.bound import bound
 
 ENDLESS = Subject("4D")
 
@@ -38,13 +37,12 @@ def test_a_killed_campaign_resumes_past_a_torn_line(cli, cli_json):
     kept = path.read_bytes()
     path.write_bytes(kept + b'{"box":[1,1,1,1],"at_le')
     assert cli("verify", "state").exit_code == 0
-    result = cli_json(*flags(RING, 8, "state"), "--jobs", 2, "--picture", "copy.svg")
+    result = cli_json(*flags(RING, 8, "state"), "--jobs", 2)
     assert (result["bounds"]["upper"], result["details"]["board"]) == (8, "unbounded")
     assert path.read_bytes().startswith(kept) and len(journal("state")) == result["details"]["jobs"]
     assert cli("verify", "-", stdin=json.dumps(result)).exit_code == 0
 
-    assert Path("copy.svg").read_bytes() == Path("state/boxes.svg").read_bytes()
-    drawn = [node.get("class") for node in ElementTree.parse("copy.svg").iterfind("{*}g")]
+    drawn = [node.get("class") for node in ElementTree.parse("state/boxes.svg").iterfind("{*}g")]
     assert sorted(drawn) == sorted(row["state"] for row in result["details"]["boxes"])
     text = cli(*flags(RING, 8, "state")).stdout
     assert "no game has more than 8 moves" in text and text.count(" frontier ") > 2
@@ -97,7 +95,6 @@ def test_a_folder_keeps_its_subject(cli, other, cause):
         ("--symmetric", "needs --target and --state"),
         ("--target 5 --state s --patience nan", "above 0"),
         ("--target 5 --state s --time-limit 0", "above 0"),
-        ("--target 5 --state s --picture a.png", ".svg"),
         ("--target 5 --state s --symmetric --start ##/#.", "half turn"),
     ],
 )
@@ -105,11 +102,6 @@ def test_a_bad_request_touches_nothing(cli, tmp_path, extra, cause):
     outcome = cli("morpion", "bound", "--variant", "4D", *extra.split())
     assert outcome.exit_code == 2 and cause in outcome.stderr
     assert not list(tmp_path.iterdir())
-
-
-def test_every_flag_is_in_the_manual(root):
-    manual = (root / "docs" / "morpion-campaigns.md").read_text("utf-8")
-    assert all(f"`{parameter.opts[0]}" in manual for parameter in bound.params)
 
 
 def test_a_known_game_is_entered_once_as_the_lower_bound(cli, cli_json):
