@@ -179,3 +179,9 @@ def test_every_flag_is_in_the_manual(root):
     manual = (root / "docs" / "alphametic-generators.md").read_text("utf-8")
     flags = {flag for each in (*generate.params, *doubly_true.params) for flag in each.opts}
     assert [flag for flag in flags if flag.startswith("--") and f"`{flag}" not in manual] == []
+
+
+def test_explain_and_the_generators_give_one_difficulty(cli_json):
+    found = cli_json(*GENERATE, "to go out", "--sort", "difficulty")
+    explained = cli_json("alphametic", "explain", found["name"])
+    assert explained["details"]["difficulty"] == found["details"]["difficulty"]

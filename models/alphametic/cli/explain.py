@@ -110,7 +110,7 @@ def _print(result: Result, puzzle: Alphametic, hint: bool) -> None:
         digits = result.solutions[0]["letters"].items()
         if line := "  ".join(f"{letter}={DIGITS[digit]}" for letter, digit in digits):
             show(printable(line))
-    if grade := details.get("grade"):
+    if grade := details.get("difficulty"):
         show(f"Difficulty: {grade['name']} ({plural(grade['points'], 'point')}).")
     for note in result.notes:
         show(printable(note))

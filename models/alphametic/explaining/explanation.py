@@ -23,7 +23,7 @@ _SHORTENING_MOVES = 3000
 def explain(puzzle: Alphametic, search: Search[Solution]) -> None:
     budget, opening = search.budget, _begin(puzzle, search)
     if difficulty := grade(puzzle, budget):
-        search.details["grade"] = difficulty._asdict()
+        search.details["difficulty"] = difficulty._asdict()
     try:
         Reasoner(budget).finish(opening, MAX_MOVES)
     except TooLong:
