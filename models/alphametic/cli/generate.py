@@ -107,7 +107,7 @@ def _remark_on_cells(table: str) -> None:
     """Nothing tells a spreadsheet's headings from its words, so say how they were taken."""
     rows = (line for line in table.split("\n") if "#" in line or words_in(line))
     first = words_in(next(rows))
-    if first and next(rows, None):
+    if first and any(rows):
         listed = printable(brief(", ".join(first)))
         remark(
             f"Words are taken from every column, and from the first row too: {listed}. "
