@@ -29,12 +29,14 @@ Look = tuple[Face, ...]
 
 def normal(text: str) -> str:
     """One spelling for text that looks the same, a word processor's dashes included."""
-    return re.sub("[−–]", "-", unicodedata.normalize("NFC", text)).strip()
+    return re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFC", text)).strip()
 
 
 def read_look(text: str, key: str) -> Look:
-    words = normal(text).replace(",", " ").split()
+    words = re.findall(r"[^\s,;]+", normal(text))
     if len(words) == 1:
+        if re.fullmatch("([^+-]+-){5}[^+-]+", words[0]):
+            raise InputError("a - is a magnet's pole: put spaces between these faces", key=key)
         words = re.findall(".[+-]?", words[0])
     if len(words) != len(SIDES):
         raise InputError(
@@ -49,7 +51,8 @@ def _read_face(word: str, key: str) -> Face:
     face = _FACE.fullmatch(word)
     if face is None or not word.isprintable():
         raise InputError(
-            f"{brief(word, 30)!r} is no face: type a visible label, and then + or - for a magnet",
+            f"{brief(word, 30)!r} is no face: type a visible label, "
+            "and then + or - for a magnet, as in x+",
             key=key,
         )
     if len(face[1]) > MAX_LABEL_LENGTH:

@@ -3,10 +3,12 @@
 from functools import cached_property
 from itertools import product
 from math import prod
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
+from msgspec.structs import force_setattr
 
+from cpsolve import schema
 from cpsolve.errors import InputError, brief, suggestion
 from cpsolve.wording import plural
 
@@ -31,7 +33,8 @@ class Copies(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 class Cubes(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     box: tuple[Length, Length, Length]
-    cubes: dict[str, str | Copies]
+    # Faces or `Copies`, converted here so that a misplaced key gets its own message.
+    cubes: dict[str, Any]
     contacts: Rule | tuple[tuple[str | int, str | int], ...] = "any"
     outside: Rule | dict[str, Rule] = "any"
     show: dict[str, str | int] = {}
@@ -44,6 +47,7 @@ class Cubes(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             raise InputError(f"a box may have {MAX_CELLS} cells at most, not {cells}", key="box")
         if len(self.cubes) > MAX_CUBES:
             raise InputError(f"there may be {MAX_CUBES} named cubes at most", key="cubes")
+        force_setattr(self, "cubes", {name: _entry(name, e) for name, e in self.cubes.items()})
         if len(self.labels) > MAX_LABELS:
             raise InputError(f"there may be {MAX_LABELS} different labels at most", key="cubes")
         if (cubes := sum(self.counts.values())) < cells:
@@ -60,15 +64,10 @@ class Cubes(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     @cached_property
     def looks(self) -> dict[str, Look]:
         """Each cube as it was typed."""
-        looks = {}
-        for name, cube in self.cubes.items():
-            key = f"cubes.{name}"
-            if name.lower() in (*self.__struct_fields__, "source", "name"):
-                raise InputError(f"'{name}' is no cube: move this key above [cubes]", key=key)
-            if not name.strip() or not name.isprintable():
-                raise InputError("a cube needs a visible name on one line", key="cubes")
-            looks[name] = read_look(cube if isinstance(cube, str) else cube.faces, key)
-        return looks
+        return {
+            name: read_look(cube if isinstance(cube, str) else cube.faces, f"cubes.{name}")
+            for name, cube in self.cubes.items()
+        }
 
     @cached_property
     def counts(self) -> dict[str, int]:
@@ -121,6 +120,23 @@ class Cubes(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True):
             hint = suggestion(label, self.labels) or f"; they are {brief(' '.join(self.labels))}"
             raise InputError(f"'{brief(label)}' is not one of the cubes' labels{hint}", key=key)
         return label
+
+
+def _entry(name: str, entry: object) -> str | Copies:
+    key = f"cubes.{name}"
+    if name.lower() in (*Cubes.__struct_fields__, *schema.COMMON_KEYS):
+        raise InputError(
+            f"'{name}' is a key of the puzzle, not a cube: move it up, above [cubes]", key=key
+        )
+    if not name.strip() or not name.isprintable():
+        raise InputError("a cube needs a visible name on one line", key="cubes")
+    if not isinstance(entry, str | dict | Copies):
+        raise InputError(
+            'a cube is six faces in one pair of quotes, such as "w g b b r r", '
+            'or a table such as { faces = "w g b b r r", count = 2 }',
+            key=key,
+        )
+    return entry if isinstance(entry, str) else schema.convert(entry, Copies, key)
 
 
 def _sides(names: list[str], key: str) -> list[str]:

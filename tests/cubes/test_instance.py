@@ -6,7 +6,9 @@ from cpsolve import InputError
 KEYS = {"kind": "cubes", "box": [1, 1, 1], "cubes": {"a": "123456"}}
 
 
-@pytest.mark.parametrize("typed", ["1+2-3456", " 1+ 2- 3 4 5 6\n", "1+, 2−, 3,4, 5, 6"])
+@pytest.mark.parametrize(
+    "typed", ["1+2-3456", " 1+ 2- 3 4 5 6\n", "1+, 2−, 3,4, 5, 6", "1+; 2—; 3;4; 5; 6"]
+)
 def test_faces_are_read_as_people_type_them(typed):
     instance = cpsolve.load(KEYS | {"cubes": {"a": typed}, "show": {"Top": 1}}).instance
     assert list(map(str, instance.looks["a"])) == ["1+", "2-", "3", "4", "5", "6"]
@@ -19,7 +21,14 @@ def test_faces_are_read_as_people_type_them(typed):
         ({"cubes": {"a": "12345"}}, "6 faces .* not 5"),
         ({"cubes": {"a": "1 2 3 4 5 +"}}, "is no face"),
         ({"cubes": {"a": "1 2 3 4 5 " + "x" * 21}}, "20 characters"),
-        ({"cubes": {"a": "123456", "contacts": "equal"}}, "move this key above"),
+        ({"cubes": {"a": "1-2-3-4-5-6"}}, "put spaces between"),
+        ({"cubes": {"a": "red-tan-red-tan-red-tan"}}, "put spaces between"),
+        ({"cubes": {"a": 123456}}, "cubes.a: .* in one pair of quotes"),
+        ({"cubes": {"a": list("123456")}}, "cubes.a: .* in one pair of quotes"),
+        ({"cubes": {"a": {"faces": "123456", "count": 0}}}, "cubes.a.count"),
+        ({"cubes": {"a": "123456", "contacts": "equal"}}, "move it up"),
+        ({"cubes": {"a": "123456", "ordered": True}}, "move it up"),
+        ({"cubes": {"a": "123456", "show": {"top": "1"}}}, "move it up"),
         ({"cubes": {str(n): "123456" for n in range(201)}}, "200 named cubes"),
         ({"cubes": {str(n): f"{n} a a a a a" for n in range(100)}}, "100 different labels"),
         ({"box": [1, 1, 2]}, "1 cube cannot fill a box of 2 cells"),
@@ -34,3 +43,9 @@ def test_faces_are_read_as_people_type_them(typed):
 def test_bad_input_names_its_cause(keys, cause):
     with pytest.raises(InputError, match=cause):
         cpsolve.load(KEYS | keys)
+
+
+def test_labels_that_differ_only_in_case_are_pointed_out():
+    keys = KEYS | {"box": [2, 1, 1], "contacts": "equal", "cubes": {"a": "r" * 6, "b": "R" * 6}}
+    result = cpsolve.solve(cpsolve.load(keys))
+    assert result.status == "none" and "'R' and 'r' are different" in result.notes[0]
