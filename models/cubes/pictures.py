@@ -25,6 +25,14 @@ _PAINTS = {
     "yellow": "#f7e26b",
     "orange": "#f9ae56",
     "purple": "#c49bea",
+    "pink": "#f9c0dc",
+    "brown": "#c09468",
+    "grey": "#c4c4c4",
+    "gray": "#c4c4c4",
+    "black": _INK,
+}
+_INITIALS = {
+    name[0]: name for name in ["red", "green", "blue", "white", "yellow", "orange", "purple"]
 }
 
 
@@ -83,11 +91,14 @@ def _net(box: Cell) -> Iterator[tuple[int, int, Spot]]:
 
 
 def _paints(labels: Sequence[str]) -> dict[str, str]:
-    """The colours that the labels name, if all do; else hues spread round the wheel."""
-    named = _PAINTS | {name[0]: paint for name, paint in _PAINTS.items()}
-    if all(label.lower() in named for label in labels):
-        return {label: named[label.lower()] for label in labels}
-    return {label: f"hsl({360 * n // len(labels)}, 70%, 80%)" for n, label in enumerate(labels)}
+    """A label that names a colour has it. The others get hues spread round the wheel."""
+    names = [label.lower() for label in labels]
+    if len(_INITIALS.keys() & names) == len(labels):
+        names = [_INITIALS[initial] for initial in names]
+    return {
+        label: _PAINTS.get(name, f"hsl({360 * n // len(labels)}, 70%, 80%)")
+        for n, (label, name) in enumerate(zip(labels, names, strict=True))
+    }
 
 
 def _square(face: Face, paint: str, column: int, row: int) -> list[drawsvg.DrawingElement]:
@@ -95,7 +106,8 @@ def _square(face: Face, paint: str, column: int, row: int) -> list[drawsvg.Drawi
     text = face.label + face.pole.replace("-", "−")
     size = min(13, round(1.5 * _FACE / max(1, display_width(text)), 1))
     middle = x + _FACE / 2, y + _FACE / 2 + 0.35 * size
+    ink = "white" if paint == _INK else _INK
     return [
-        drawsvg.Rectangle(x, y, _FACE, _FACE, fill=paint, stroke=_INK),
-        drawsvg.Text(text, size, *middle, text_anchor="middle"),
+        drawsvg.Rectangle(x, y, _FACE, _FACE, fill=paint, stroke="#666"),
+        drawsvg.Text(text, size, *middle, text_anchor="middle", fill=ink),
     ]

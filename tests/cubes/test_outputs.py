@@ -31,3 +31,12 @@ def test_the_picture_unfolds_a_cube_and_keeps_text_as_text():
     assert {"<i>", "<b>"} <= set(at)
     assert sorted('"FLR', key=at.get) == list('LFR"')
     assert at["T"][0] == at["F"][0] == at["<"][0] and at["T"] < at["F"] < at["<"]
+
+
+@pytest.mark.parametrize(
+    ("faces", "red"),
+    [("rgbbww", True), ("Red black teal x x x", True), ("rgbBww", False), ("pqrstu", False)],
+)
+def test_a_face_has_the_colour_that_its_label_plainly_names(faces, red):
+    puzzle = cpsolve.load({"kind": "cubes", "box": [1, 1, 1], "cubes": {"a": faces}})
+    assert ("#f2766b" in KIND.picture(puzzle.instance, cpsolve.solve(puzzle), ".svg")) == red
