@@ -10,7 +10,6 @@ import msgspec
 from cpsolve.budget import Budget
 from cpsolve.kind import Kind
 from cpsolve.result import Goal, Result
-from cpsolve.wording import plural
 
 from . import check, draw
 from .formats import document
@@ -31,12 +30,6 @@ if TYPE_CHECKING:
     from cpsolve.proofs.formulas import Encoding
     from cpsolve.puzzle import Puzzle
     from cpsolve.search import Search
-
-_COUNTED = {
-    "all": "solutions that differ by a rotation or a mirror count as one",
-    "rotations": "solutions that differ by a rotation count as one, mirror images apart",
-    "none": "rotated and mirrored solutions count apart",
-}
 
 
 class PackingKind(Kind[Packing, Solution]):
@@ -72,28 +65,7 @@ class PackingKind(Kind[Packing, Solution]):
         return picture(result.name, instance, solution, suffix)
 
     def describe(self, instance: Packing) -> str:
-        board = instance.space
-        if instance.box:
-            rules = [f"a box of {'×'.join(map(str, instance.box))}"]
-        else:
-            rules = [f"a board of {plural(len(board.cells), 'cell')}"]
-        if board.flat:
-            rules.append(f"pieces may{'' if instance.flips else ' not'} be turned over")
-        if instance.separable:
-            rules.append("pieces must slide apart along the axes, walls ignored")
-        elif not board.flat:
-            rules.append("pieces need not slide apart")
-        if board.required:
-            rules.append("only + cells may stay empty")
-        if instance.holes is not None:
-            rules.append(
-                f"at most {plural(instance.holes, 'hole')}" if instance.holes else "no holes"
-            )
-        if instance.touch:
-            rules.append(plural(len(instance.touch), "touch rule"))
-        if instance.maximise:
-            return f"{', '.join(rules)}; the score is the number of {instance.maximise} packed"
-        return f"{', '.join(rules)}; {_COUNTED[instance.symmetry]}"
+        return draw.describe(instance)
 
     def identity(self, instance: Packing, solution: Solution) -> Hashable:
         latest = self._latest
@@ -128,23 +100,9 @@ class PackingKind(Kind[Packing, Solution]):
         return PackingModel(problem, all_placements(problem, budget), budget).cp
 
     def cnf(self, instance: Packing) -> Cnf:
-        from cpsolve.cnf import Cnf
-        from cpsolve.proofs.formulas import CannotEncode, Rival
+        from .encodings import as_cnf
 
-        from .encodings import Places, as_clauses
-
-        if instance.touch:
-            raise CannotEncode("clauses do not cover touch rules")
-        formula, places = as_clauses(instance, Rival()), Places(instance)
-        names = {}
-        for variable, placement in enumerate(places.all, 2):  # Variable 1 is the constant true.
-            cells = (",".join(map(str, places.problem.cells[cell])) for cell in placement.cells)
-            piece = places.problem.classes[placement.piece].names[0]
-            names[variable] = f"place {' '.join(cells)} piece {piece}"
-        meaning = "a model is a packing, and its turned or mirrored images are other models"
-        if instance.separable:
-            meaning += "; sliding apart is NOT encoded"
-        return Cnf(formula, meaning, names)
+        return as_cnf(instance)
 
     def sniff(self, source: Source) -> bool:
         return document.sniff(source)

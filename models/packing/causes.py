@@ -1,14 +1,10 @@
 """Reasons for "no solution" that a count gives, with no search. Each is a proof."""
 
-from collections.abc import Sequence
-
 from cpsolve.budget import Budget
 from cpsolve.drawings import place
 from cpsolve.wording import plural
 
-from .problem import Placement, Problem
-
-Placements = Sequence[Sequence[Placement]]
+from .problem import Placements, Problem
 
 
 def volume_cause(problem: Problem) -> str | None:

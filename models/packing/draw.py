@@ -1,4 +1,4 @@
-"""A packing as text: its layers side by side, with a label and a colour for each piece."""
+"""A packing as text: its layers side by side, each piece labelled, and the rules in words."""
 
 import shutil
 import textwrap
@@ -7,6 +7,7 @@ import click
 
 from cpsolve.drawings import Cell
 from cpsolve.errors import printable
+from cpsolve.wording import plural
 
 from .geometry import neighbours
 from .instance import Board, Packing, Solution
@@ -18,6 +19,11 @@ _HOLE = "·"
 _GAP = "   "
 # Light backgrounds from the 256 terminal colours, on all of which black text is legible.
 _TINTS = (210, 117, 221, 114, 183, 215, 80, 218, 149, 111, 180, 158, 175, 229, 146, 250, 208, 43)
+_COUNTED = {
+    "all": "solutions that differ by a rotation or a mirror count as one",
+    "rotations": "solutions that differ by a rotation count as one, mirror images apart",
+    "none": "rotated and mirrored solutions count apart",
+}
 
 Tint = int | tuple[int, int, int] | None
 Tiles = dict[Cell, tuple[str, Tint]]
@@ -37,6 +43,29 @@ def draw(instance: Packing, solution: Solution) -> str:
     if solution.steps:
         parts.append(_assembly(solution, labels, columns))
     return "\n\n".join(parts)
+
+
+def describe(instance: Packing) -> str:
+    board = instance.space
+    if instance.box:
+        rules = [f"a box of {'×'.join(map(str, instance.box))}"]
+    else:
+        rules = [f"a board of {plural(len(board.cells), 'cell')}"]
+    if board.flat:
+        rules.append(f"pieces may{'' if instance.flips else ' not'} be turned over")
+    if instance.separable:
+        rules.append("pieces must slide apart along the axes, walls ignored")
+    elif not board.flat:
+        rules.append("pieces need not slide apart")
+    if board.required:
+        rules.append("only + cells may stay empty")
+    if instance.holes is not None:
+        rules.append(f"at most {plural(instance.holes, 'hole')}" if instance.holes else "no holes")
+    if instance.touch:
+        rules.append(plural(len(instance.touch), "touch rule"))
+    if instance.maximise:
+        return f"{', '.join(rules)}; the score is the number of {instance.maximise} packed"
+    return f"{', '.join(rules)}; {_COUNTED[instance.symmetry]}"
 
 
 def _piece_tiles(solution: Solution, labels: list[str]) -> Tiles:

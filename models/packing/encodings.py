@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from cpsolve.cnf import Cnf
 from cpsolve.proofs.formulas import CannotEncode, Clauses, Encoding, Program, Rival
 
 from .colouring import colouring_argument
@@ -98,6 +99,21 @@ def as_clauses(instance: Packing, rival: Rival) -> Clauses:
     for packing in places.images(rival):
         formula.add(*(-used[n] for n in packing))
     return formula
+
+
+def as_cnf(instance: Packing) -> Cnf:
+    if instance.touch:
+        raise CannotEncode("clauses do not cover touch rules")
+    formula, places = as_clauses(instance, Rival()), Places(instance)
+    names = {}
+    for variable, placement in enumerate(places.all, 2):  # Variable 1 is the constant true.
+        cells = (",".join(map(str, places.problem.cells[cell])) for cell in placement.cells)
+        piece = places.problem.classes[placement.piece].names[0]
+        names[variable] = f"place {' '.join(cells)} piece {piece}"
+    meaning = "a model is a packing, and its turned or mirrored images are other models"
+    if instance.separable:
+        meaning += "; sliding apart is NOT encoded"
+    return Cnf(formula, meaning, names)
 
 
 def as_rows(instance: Packing, rival: Rival) -> Program:

@@ -1,6 +1,5 @@
 """Running the CP-SAT model: how it branches, and how its solutions reach the record."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from ortools.sat.python import cp_model
@@ -11,7 +10,7 @@ from cpsolve.search import Search
 
 from .instance import Solution
 from .model import PackingModel
-from .problem import Placement, Problem
+from .problem import Placement, Placements, Problem
 from .symmetry import Form, Symmetries
 from .tally import Tally
 
@@ -39,7 +38,7 @@ _SHORT = {"max_number_of_conflicts": 2000, "max_deterministic_time": 1.0}
 
 def pivoted_model(
     problem: Problem,
-    placements: Sequence[Sequence[Placement]],
+    placements: Placements,
     symmetries: Symmetries,
     budget: Budget,
 ) -> PackingModel:

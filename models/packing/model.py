@@ -11,15 +11,13 @@ from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 from cpsolve.budget import Budget
 
 from .geometry import neighbours
-from .problem import Placement, Problem
+from .problem import Placement, Placements, Problem
 
 
 class PackingModel:
     """`used[i]` says whether `placements[i]` is in the packing."""
 
-    def __init__(
-        self, problem: Problem, placements: Sequence[Sequence[Placement]], budget: Budget
-    ) -> None:
+    def __init__(self, problem: Problem, placements: Placements, budget: Budget) -> None:
         self.problem = problem
         self.cp = CpModel()
         self.placements = [placement for places in placements for placement in places]

@@ -1,6 +1,6 @@
 """An instance as engines see it: numbered cells, and classes of interchangeable pieces."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -21,6 +21,10 @@ class Placement(NamedTuple):
     piece: int
     cells: tuple[int, ...]
     colours: str = ""
+
+
+Placements = Sequence[Sequence[Placement]]
+"""Those of each class of pieces."""
 
 
 @dataclass(frozen=True, eq=False)

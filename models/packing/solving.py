@@ -1,7 +1,6 @@
 """Answers a question about a packing: by a count where that is enough, else by an engine."""
 
 import importlib
-from collections.abc import Sequence
 from functools import cache
 
 from cpsolve.errors import brief
@@ -14,11 +13,9 @@ from cpsolve.wording import plural
 from .causes import placement_cause, volume_cause
 from .instance import Packing, Solution
 from .placements import all_placements
-from .problem import Placement, Problem
+from .problem import Placements, Problem
 from .symmetry import Form, Symmetries
 from .tally import Tally
-
-Placements = Sequence[Sequence[Placement]]
 
 # CP-SAT goes first where it may well be done before the kernel could be compiled.
 _CPSAT_FIRST_SECONDS = 3.0

@@ -8,7 +8,7 @@ from cpsolve.budget import Budget
 from cpsolve.drawings import Cell
 
 from .geometry import MIRROR, Shape, low_corner, turned, turns
-from .problem import Placement, Problem
+from .problem import Placement, Placements, Problem
 
 Form = tuple[Placement, ...]
 Twins = tuple[int | None, ...]
@@ -100,7 +100,7 @@ class Symmetries:
             if each.min == each.max == 1
         }
 
-    def pivot(self, placements: Sequence[Sequence[Placement]], budget: Budget) -> Pivot | None:
+    def pivot(self, placements: Placements, budget: Budget) -> Pivot | None:
         """The piece that is left with the fewest placements; None if none would lose any."""
         pivots = []
         for piece, size in self.pivot_groups().items():

@@ -86,15 +86,12 @@ class _Colours:
 
     def spelt(self, colours: Mapping[Cell, str], marks: Mapping[Cell, str]) -> dict[Cell, str]:
         """The text of each cell. One that has no mark is filled."""
-        return {
-            (
-                x,
-                y,
-                z * self.layers + up,
-            ): f"{marks.get((x, y, z), '#')}{self._numbers.get(name, '')}"
-            for (x, y, z), colour in colours.items()
-            for up, name in enumerate((colour, _TOP)[: self.layers])
-        }
+        texts = {}
+        for (x, y, z), colour in colours.items():
+            mark = marks.get((x, y, z), "#")
+            for up, name in enumerate((colour, _TOP)[: self.layers]):
+                texts[x, y, z * self.layers + up] = f"{mark}{self._numbers.get(name, '')}"
+        return texts
 
 
 def _puzzle(puzzle: Puzzle, problem: Problem) -> Element:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cpsolve.budget import Budget
 
-from ..problem import Placement, Problem
+from ..problem import Placement, Placements, Problem
 from ..symmetry import Symmetries, Symmetry
 
 Table = NDArray[np.int64]
@@ -25,7 +25,7 @@ class Tables:
     def __init__(
         self,
         problem: Problem,
-        placements: Sequence[Sequence[Placement]],
+        placements: Placements,
         symmetries: Symmetries,
         budget: Budget,
     ) -> None:
