@@ -84,7 +84,9 @@ class Source:
                 line=self.data.count(b"\n", 0, error.start) + 1,
             ) from None
         if _BINARY.search(text):
-            raise InputError("this is a binary file, not text", file=self.name)
+            raise InputError(
+                "this is a binary file, or text with control characters", file=self.name
+            )
         return text
 
     @cached_property
@@ -92,11 +94,12 @@ class Source:
         for mark, encoding in _MARKS:
             if self.data.startswith(mark):
                 return encoding
-        # UTF-16 without a mark shows by the zero half of each ASCII character.
+        # UTF-16 without a mark shows by the zero half of each ASCII character. One or two zeros
+        # are more likely strays in other text.
         even, odd = self.data[:400:2].count(0), self.data[1:400:2].count(0)
-        if odd > 4 * even:
+        if odd > max(4 * even, 2):
             return "utf-16-le"
-        return "utf-16-be" if even > 4 * odd else "utf-8"
+        return "utf-16-be" if even > max(4 * odd, 2) else "utf-8"
 
 
 def write_whole(path: str | os.PathLike[str], content: str | bytes | IO[bytes]) -> None:

@@ -60,13 +60,16 @@ def unrecognised(source: Source) -> InputError:
     if is_zip(source):
         cause = "this is a zip file; unpack it, or check it with 'cpsolve verify' if it is a proof"
     elif not source.head and len(source.data) > 4:
-        cause = "this is a binary file in no format that cpsolve reads"
+        cause = "this is a binary file in no known format, or text with control characters"
     elif not source.head.strip():
         cause = "the file is empty"
     elif is_result(source):
         cause = "this is a result, not a puzzle; check it with 'cpsolve verify'"
     else:
-        cause = "found no puzzle: expected TOML with a 'kind' key, or one of a kind's own formats"
+        cause = (
+            "found no puzzle: expected TOML with a 'kind' key, or one of a kind's own formats; "
+            "in a list of puzzles, start each remark with #"
+        )
     return InputError(cause, file=source.name)
 
 

@@ -46,8 +46,10 @@ def test_a_file_name_that_is_not_utf8_is_no_obstacle():
         ("a.toml", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "a.toml"),
         ("a.bin", bytes(range(1, 256)), "a.bin: this is a binary file"),
         ("a.toml", b"#" * (2**20 + 1), "1 MiB"),
+        ("a.txt", b"SEND + MORE = MONEY\0", "text with control characters"),
+        ("a.txt", b"SEND + MORE = MONEY\n\0\n", "text with control characters"),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_unreadable_content_names_its_cause(name, content, message):
     Path(name).write_bytes(content)
