@@ -15,24 +15,24 @@ from cpsolve.models.packing.instance import Solution
 from cpsolve.proofs.formulas import CannotEncode, Rival
 
 
-@pytest.mark.parametrize("name", ["placement-clauses", "placement-rows"])
-def test_an_encoding_has_the_solutions_of_brute_force(name):
-    build, solvable = encoding_named(KIND, name).build, 0
+def test_each_encoding_has_the_solutions_of_brute_force():
+    solvable = {"placement-clauses": 0, "placement-rows": 0}
     for seed in range(120):
         case, symmetry = random_case(seed), ("all", "rotations", "none")[seed % 3]
         puzzle = cpsolve.load(case.keys(symmetry=symmetry))
         known = msgspec.convert(cpsolve.solve(puzzle, all=True).solutions, list[Solution])
         assert len(known) == len(orbits(case, symmetry))
-        try:
-            assert not satisfiable(build(puzzle.instance, Rival(known))), seed
-        except CannotEncode:
-            continue
-        for index in random.Random(seed).sample(range(len(known)), min(3, len(known))):
-            assert satisfiable(build(puzzle.instance, Rival(known[:index] + known[index + 1 :]))), (
-                seed
-            )
-        solvable += bool(known)
-    assert solvable >= 8
+        for name in solvable:
+            build = encoding_named(KIND, name).build
+            try:
+                assert not satisfiable(build(puzzle.instance, Rival(known))), (name, seed)
+            except CannotEncode:
+                continue
+            for index in random.Random(seed).sample(range(len(known)), min(3, len(known))):
+                others = Rival(known[:index] + known[index + 1 :])
+                assert satisfiable(build(puzzle.instance, others)), (name, seed)
+            solvable[name] += bool(known)
+    assert min(solvable.values()) >= 8
 
 
 @pytest.mark.parametrize("seed", range(30))

@@ -1,6 +1,7 @@
 """Each walk of the kernel against brute force, and against the CP-SAT model."""
 
 import random
+from functools import lru_cache
 
 import msgspec
 import pytest
@@ -36,17 +37,23 @@ def packing(**keys):
     return {"kind": "packing", **keys}
 
 
+@lru_cache(maxsize=150)
+def by_brute_force(seed):
+    """A case and its orbits under each symmetry, worked out once for all the walks."""
+    case = random_case(seed)
+    if seed % 3 == 0:
+        case.holes = 0
+    packings = raw_packings(case)
+    return case, {each: orbits(case, each, packings) for each in ("all", "rotations", "none")}
+
+
 @pytest.mark.parametrize(
     "block", [*range(5), *(pytest.param(n, marks=pytest.mark.slow) for n in range(5, 50))]
 )
 def test_one_solution_is_listed_from_each_orbit(walk, block):
     for seed in range(30 * block, 30 * block + 30):
-        case = random_case(seed)
-        if seed % 3 == 0:
-            case.holes = 0
-        packings = raw_packings(case)
-        for symmetry in ("all", "rotations", "none"):
-            expected = orbits(case, symmetry, packings)
+        case, by_symmetry = by_brute_force(seed)
+        for symmetry, expected in by_symmetry.items():
             orbit_of = {packing: n for n, orbit in enumerate(expected) for packing in orbit}
             keys = case.keys(symmetry=symmetry)
             result = cpsolve.solve(keys, all=True, engine="kernel", workers=1 + seed % 3)
