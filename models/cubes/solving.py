@@ -1,14 +1,32 @@
 """Lists the model's solutions, and records one of each class."""
 
 from itertools import combinations
+from typing import Any
+
+from ortools.sat.python import cp_model
 
 from cpsolve import cpsat
+from cpsolve.budget import Stopped
 from cpsolve.search import Search
 
 from .instance import Cubes, Solution
 from .model import CubesModel
 from .stock import Stock
 from .symmetry import Arrangement, Symmetries
+
+_THOROUGH: dict[str, Any] = {"linearization_level": 0}
+# Simplifying pays on a tight puzzle, but costs seconds on a loose one that placing cubes at once
+# would solve. The trial is limited in conflicts, not in seconds, so that runs repeat.
+_TRIAL = {
+    **_THOROUGH,
+    "cp_model_presolve": False,
+    "cp_model_probing_level": 0,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+    "initial_polarity": cp_model.SatParameters.POLARITY_TRUE,
+    "use_phase_saving": False,
+    "max_number_of_conflicts": 1000,
+}
 
 
 def solve(instance: Cubes, search: Search[Solution]) -> None:
@@ -26,15 +44,17 @@ def solve(instance: Cubes, search: Search[Solution]) -> None:
         classes.add(canonical)
         return search.add(stock.solution(arrangement))
 
-    if cpsat.enumerate_solutions(
-        model.cp,
-        model.variables,
-        visit,
-        search.budget,
-        seed=search.options.seed,
-        linearization_level=0,
-    ):
-        search.exhausted()
+    def run(parameters: dict[str, Any]) -> None:
+        if cpsat.enumerate_solutions(
+            model.cp, model.variables, visit, search.budget, seed=search.options.seed, **parameters
+        ):
+            search.exhausted()
+
+    try:
+        run(_TRIAL)
+    except Stopped:
+        search.budget.check()
+        run(_THOROUGH)
 
 
 def _note_letter_case(instance: Cubes, search: Search[Solution]) -> None:

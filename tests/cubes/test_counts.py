@@ -4,7 +4,7 @@ from cubes import oracle
 from formulas import satisfiable
 
 import cpsolve
-from cpsolve.models.cubes import KIND
+from cpsolve.models.cubes import KIND, solving
 from cpsolve.models.cubes.encodings import as_clauses
 from cpsolve.models.cubes.instance import Solution
 from cpsolve.proofs.formulas import Rival
@@ -36,6 +36,12 @@ def test_the_model_and_the_clauses_agree_with_brute_force(seed):
 )
 def test_instant_insanity_under_each_convention(symmetry, ordered, expected):
     assert count("instant-insanity", symmetry=symmetry, ordered=ordered) == expected
+
+
+@pytest.mark.parametrize("conflicts", [1, 10, 30])
+def test_a_trial_that_is_cut_short_loses_and_repeats_nothing(conflicts, monkeypatch):
+    monkeypatch.setitem(solving._TRIAL, "max_number_of_conflicts", conflicts)
+    assert count("instant-insanity", ordered=True) == 24
 
 
 def test_macmahons_replica_is_built_in_two_ways_from_the_same_eight_cubes():
