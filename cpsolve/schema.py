@@ -101,8 +101,15 @@ def require_plain(value: object, key: str = "", depth: int = 0) -> None:
     if depth > MAX_DEPTH:
         raise InputError(f"lists and tables are nested more than {MAX_DEPTH} deep", key=key)
     if isinstance(value, str):
-        if _CONTROL.search(value):
-            raise InputError("the text holds a control character", key=key, excerpt=value)
+        if control := _CONTROL.search(value):
+            *earlier, before = value[: control.start()].split("\n")
+            where = f"line {len(earlier) + 1} of the text" if "\n" in value else "the text"
+            raise InputError(
+                f"{where} holds the control character U+{ord(control[0]):04X}",
+                key=key,
+                excerpt=before + value[control.start() :].partition("\n")[0],
+                column=len(before) + 1,
+            )
     elif isinstance(value, int):
         if abs(value) >= 2**63:
             raise InputError("the number is too large: it must fit in 64 bits", key=key)

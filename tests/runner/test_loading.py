@@ -26,7 +26,8 @@ KIND = 'kind = "toy"\n'
         (KIND + "size = " + "9" * 5000, "must fit in 64 bits"),
         (KIND + "size = " + "[" * 5000 + "]" * 5000, "nested more than 16 deep"),
         (KIND + "a." * 50_000 + "a = 1", "nested more than 16 deep"),
-        (KIND + 'size = 1\nname = "\\u001b[2J"', "control character"),
+        (KIND + 'size = 1\nname = "\\u001b[2J"', "the text holds the control character U+001B"),
+        (KIND + 'size = 1\nsource = "a\\nb\\nit\\u0092s\\nc"', "line 3 of the text holds"),
         (KIND + "banned = [1,\n\n", "line 2: not valid TOML: the file ends too soon; close each"),
         (KIND, "a.toml: the key 'size' is required"),
         ("size = 1", "the key 'kind' must say what the puzzle is"),
@@ -40,7 +41,7 @@ KIND = 'kind = "toy"\n'
             "text goes in quotes, and true and false in lower case\n  kind = toy\n" + " " * 9 + "^",
         ),
     ],
-    ids=range(21),
+    ids=range(22),
 )
 def test_a_toml_error_names_file_place_and_cause(cli, text, message):
     Path("a.toml").write_text(text, "utf-8")
