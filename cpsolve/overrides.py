@@ -1,6 +1,7 @@
 """`--set KEY=VALUE`: changing one instance key without editing the file."""
 
 import dataclasses
+import re
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -13,6 +14,8 @@ from cpsolve.kind import Draft
 from cpsolve.puzzle import NO_EXPECTATION, Puzzle
 from cpsolve.registry import kinds
 from cpsolve.schema import alternatives, key_shapes, kind_of, validate
+
+_SIDES = re.compile(r"[1-9][0-9]*(?: ?[xX×] ?[0-9]+)+")
 
 
 class Typed(str):
@@ -100,7 +103,8 @@ def _read(text: str, shape: inspect.Type) -> Any:
         for option in options
     )
     if wants_list and not isinstance(value, list):
-        return [_toml_or_word(item.strip()) for item in text.split(",") if item.strip()]
+        items = re.split("[xX×]", text) if _SIDES.fullmatch(text) else text.split(",")
+        return [_toml_or_word(item.strip()) for item in items if item.strip()]
     return value
 
 

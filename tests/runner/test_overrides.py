@@ -11,6 +11,7 @@ pytestmark = pytest.mark.usefixtures("toys")
         (" SIZE = 4 ", "size", 4),
         ("banned=1,2", "banned", [1, 2]),
         ("banned=[1, 2]", "banned", [1, 2]),
+        ("banned=1x2×3", "banned", [1, 2, 3]),
         ("banned=1", "banned", [1]),
         ("banned=", "banned", []),
         ("maximise=True", "maximise", True),
