@@ -44,7 +44,7 @@ class Enumeration:
         rows = []
         for letter, weight in zip(equation.letters, equation.weights, strict=True):
             allowed = 1 << given[letter] if letter in given else every
-            rows += [weight >> shift, allowed & ~(letter in nonzero), 0, every, 0, 0]
+            rows += [weight >> shift, allowed & ~int(letter in nonzero), 0, every, 0, 0]
         rows[PARTIAL] = equation.constant >> shift
         self._work = np.array([*rows, 0, 0, 0, 0, 0, 0], np.int64).reshape(-1, 6)
         self._slack = len(equation.letters) * (puzzle.base - 1) + 1 if shift else 0
