@@ -2,9 +2,9 @@ import json
 import signal
 import subprocess
 import sys
-import time
 
 import pytest
+from runner.harness import wait_until
 
 SEARCH = ("morpion", "search")
 SHORT = ("--playouts", 20_000)
@@ -116,10 +116,13 @@ def test_a_kill_loses_nothing(cli, cli_json, tmp_path, how):
         "g.msr",
         "--json",
     ]
+
+    def saved_score():
+        return score(cli_json("morpion", "check", "g.msr")) if (tmp_path / "g.msr").exists() else 0
+
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         try:
-            while child.poll() is None and "Score 1" not in cli("morpion", "check", "g.msr").stdout:
-                time.sleep(0.1)
+            wait_until(lambda: child.poll() is not None or saved_score() >= 100)
         finally:
             child.send_signal(how)
         printed = child.stdout.read()
