@@ -1,5 +1,6 @@
 """A question about the games that fit in a box, or one game to replay."""
 
+from collections.abc import Collection
 from typing import Literal
 
 import msgspec
@@ -16,6 +17,14 @@ MAX_MOVES = 10_000
 
 IntegerModel = Literal["counted", "marked", "game"]
 ModelName = Literal["auto", "lp", "counted", "marked", "game"]
+
+
+def widest_box(start: Collection[Dot]) -> Margins:
+    """What stands for the unbounded board. Every symmetry of the start keeps it."""
+    top, right, bottom, left = Box.around(start)
+    down = min(MAX_MARGIN, (MAX_SIDE - (bottom - top + 1)) // 2)
+    across = min(MAX_MARGIN, (MAX_SIDE - (right - left + 1)) // 2)
+    return Margins(down, across, down, across)
 
 
 class Morpion(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -6,6 +6,7 @@ from morpion.oracle import longest_game
 
 import cpsolve
 from cpsolve.budget import Stopped
+from cpsolve.models.morpion import KIND
 from cpsolve.models.morpion.instance import Morpion
 from cpsolve.models.morpion.probing import probe
 
@@ -169,6 +170,7 @@ def test_the_short_search_runs_unless_cpsat_is_asked_for(engine, finder):
 def test_a_frontier_box_has_no_game(keys):
     result = solve("5D", (7, 0, 0, 0), tight=True, **keys)
     assert (result.status, result.engine) == ("none", "kernel")
+    assert "no game reaches every side" in KIND.sentence(Morpion("5D", (7, 0, 0, 0)), result)
 
 
 def test_a_batch_loads_every_kernel_before_its_clock_starts():

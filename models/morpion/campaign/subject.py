@@ -4,9 +4,8 @@ from functools import cached_property
 
 import msgspec
 
-from ..instance import MAX_MARGIN, Morpion
-from ..play.geometry import Box, Dot, Margins, VariantName
-from ..play.start import MAX_SIDE
+from ..instance import Morpion, widest_box
+from ..play.geometry import Dot, Margins, VariantName
 
 ROOT = Margins(0, 0, 0, 0)
 
@@ -33,11 +32,7 @@ class Subject(msgspec.Struct, frozen=True, forbid_unknown_fields=True, dict=True
 
     @cached_property
     def widest(self) -> Margins:
-        """The largest box that a campaign asks about. Every symmetry of the start keeps it."""
-        top, right, bottom, left = Box.around(self.dots)
-        down = min(MAX_MARGIN, (MAX_SIDE - (bottom - top + 1)) // 2)
-        across = min(MAX_MARGIN, (MAX_SIDE - (right - left + 1)) // 2)
-        return Margins(down, across, down, across)
+        return widest_box(self.dots)
 
     @cached_property
     def whole_board(self) -> Morpion:

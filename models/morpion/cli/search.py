@@ -15,9 +15,8 @@ from cpsolve.errors import InputError
 from cpsolve.options import Options
 from cpsolve.result import Result
 
-from ..instance import MAX_MARGIN
-from ..play.geometry import Box, Dot, VariantName
-from ..play.start import MAX_SIDE
+from ..instance import widest_box
+from ..play.geometry import Dot, Variant, VariantName, cross
 from ..search.searching import Searcher
 from .judging import fitting, legal_game
 from .keeping import Keeper
@@ -89,7 +88,8 @@ def search(
         variant, start, opening = given.variant, given.start and given.starting_dots(), given.game
     if variant is None:
         raise InputError("give --variant, or a game to start --from")
-    puzzle = puzzle_from_flags(variant=variant, box=box or _widest_box(start), start=start, **keys)
+    margins = box or list(widest_box(start or cross(Variant.named(variant).length)))
+    puzzle = puzzle_from_flags(variant=variant, box=margins, start=start, **keys)
     if origin is not None:  # It need not reach the sides of a tight box yet.
         fitting(replace(puzzle.instance, tight=False), opening, origin)
     save = Keeper(out, puzzle).save if out else None
@@ -119,11 +119,3 @@ def _cluster(address: str | None, threads: int | None) -> Iterator["Cluster | No
 
     with connected(address) as scheduler:
         yield Cluster(scheduler, threads)
-
-
-def _widest_box(start: frozenset[Dot] | None) -> list[int]:
-    if start is None:
-        return [MAX_MARGIN] * 4
-    box = Box.around(start)
-    spans = box.bottom - box.top + 1, box.right - box.left + 1
-    return [min(MAX_MARGIN, (MAX_SIDE - span) // 2) for span in spans] * 2

@@ -24,7 +24,7 @@ from cpsolve.models.morpion.campaign.deciding import Verdict
 from cpsolve.models.morpion.campaign.entries import Entry
 from cpsolve.models.morpion.campaign.jobs import Report
 from cpsolve.models.morpion.play.game import Game, Move
-from cpsolve.models.morpion.play.geometry import Dot
+from cpsolve.models.morpion.play.geometry import Dot, Margins
 from cpsolve.puzzle import plain
 
 
@@ -152,7 +152,7 @@ def test_a_lost_job_is_tried_three_times(tmp_path, deaths, upper):
 
 
 def test_a_box_past_the_limit_leaves_the_frontier_open(tmp_path, monkeypatch):
-    monkeypatch.setattr(subjects, "MAX_MARGIN", 1)
+    monkeypatch.setattr(subjects, "widest_box", lambda _start: Margins(1, 1, 1, 1))
     result = campaign(tmp_path, ROW, 1)
     assert (result.bounds.upper, boxes(result, "open")) == (None, {(0, 2, 0, 0), (1, 2, 0, 0)})
     assert any("frontier stays open at box 0,2,0,0" in note for note in result.notes)
