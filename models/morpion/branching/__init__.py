@@ -1,4 +1,4 @@
-"""Branch and bound for the `counted`, `marked` and `game` models. See docs/morpion-branching.md.
+"""Branch and bound for the `counted`, `marked` and `game` models. See docs/morpion-bounds.md.
 
 A refutation rests on `field`, `rules`, `pricing`, `nodes` and `tree`, which decide by integers
 alone, and on `Board` and `is_solution`. `descent`, `choosing` and `knots` only make suggestions.
