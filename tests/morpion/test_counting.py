@@ -113,9 +113,6 @@ def test_the_command_states_its_assumptions_and_verify_does_not_vouch(cli, cli_j
     assert all(f"At most {upper} moves" in text for upper in FIGURES[name])
     assert text.count("not ours") == 2
     result = cli_json("morpion", "bound", "--variant", name)
-    campaign = result["details"]["cited"]["campaign"]
-    assert (campaign and campaign["moves"]) == {"5D": 82, "4D": 35}.get(name)
-    assert ("By a campaign:   82" in text) == (name == "5D")
     assert (result["status"], result["evidence"]) == ("bounded", "search")
     assert result["bounds"] == {"lower": None, "upper": FIGURES[name][-1]}
     assert ("isoperimetric" in text) == ("isoperimetric" in str(result["notes"])) == (name == "5T")

@@ -1,4 +1,4 @@
-"""Game files through the commands: check, solve, batch, export and verify."""
+"""Game files through the commands: check, convert, solve, batch, export and verify."""
 
 import csv
 import json
@@ -43,7 +43,7 @@ def test_the_variant_is_the_flags_then_the_files_then_the_strictest(cli_json):
         return result["instance"]["variant"], result["details"]["legal_in"]
 
     assert judged(saved(OPENING)) == ("5D", ["5D", "5T"])
-    cli_json(*CHECK, "game.psol", "--out", "game.msr", "--variant", "5t")
+    cli_json("morpion", "convert", "game.psol", "game.msr", "--variant", "5t")
     assert judged("game.msr") == ("5T", ["5D", "5T"])
     assert judged("game.msr", "--variant", "5D") == ("5D", ["5D", "5T"])
     assert judged(saved(TOUCHING)) == ("5T", ["5T"])
@@ -135,13 +135,13 @@ def test_the_published_graph_of_85_lines_is_no_game(corpus, cli_json):
     assert result["details"]["playable"] + len(result["notes"][1:]) == 85
 
 
-def test_out_leaves_the_old_file_unless_the_game_is_legal_and_fits(cli):
+def test_saving_leaves_the_old_file_unless_the_game_is_legal_and_fits(cli):
     saved("old", "out.txt")
     four = saved(game_text(".msr", "4D", None, []), "four.msr")
-    assert cli(*CHECK, four, "--out", "out.txt").exit_code == 2
+    assert cli("morpion", "convert", four, "out.txt").exit_code == 2
     assert cli(*CHECK, saved(TOUCHING), "--out", "out.txt", "--variant", "5D").exit_code == 1
     assert Path("out.txt").read_text() == "old"
-    assert cli(*CHECK, "game.psol", "--out", "out.txt").exit_code == 0
+    assert cli("morpion", "convert", "game.psol", "out.txt").exit_code == 0
     assert Path("out.txt").read_text() == TOUCHING.removeprefix("# a game\n")
 
 

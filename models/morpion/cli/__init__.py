@@ -4,6 +4,7 @@ import click
 
 from .bound import bound
 from .check import check
+from .convert import convert
 from .probe import probe
 from .search import search
 
@@ -23,5 +24,6 @@ def morpion() -> None:
 
 morpion.add_command(bound)
 morpion.add_command(check)
+morpion.add_command(convert)
 morpion.add_command(probe)
 morpion.add_command(search)

@@ -23,7 +23,7 @@ from .options import puzzle_from_flags, start_option, symmetric_option, variant_
 
 
 class Citation(NamedTuple):
-    """A figure that this command does not derive. It is shown for comparison only."""
+    """Someone else's figure. It is shown for comparison, and no argument reads it."""
 
     moves: int
     source: str
@@ -42,7 +42,6 @@ PUBLISHED = {
     "4D": Citation(35, _ENUMERATION),
     "4T": Citation(62, _ENUMERATION),
 }
-BY_CAMPAIGN = {"5D": 82, "4D": 35}  # docs/morpion-bounds.md says what these rest on.
 
 
 @click.command()
@@ -148,12 +147,6 @@ def _best(derived: list[Argument]) -> Argument:
     return min(derived, key=lambda argument: argument.upper)
 
 
-def _by_campaign(variant: VariantName) -> Citation | None:
-    if (moves := BY_CAMPAIGN.get(variant)) is None:
-        return None
-    return Citation(moves, f"by search, uncertified; repeat it with --target {moves} --state DIR")
-
-
 def _report(variant: VariantName, derived: list[Argument]) -> Iterator[str]:
     yield f"{variant} games from the standard cross, on the unbounded board"
     for argument in derived:
@@ -163,17 +156,16 @@ def _report(variant: VariantName, derived: list[Argument]) -> Iterator[str]:
             yield click.wrap_text(paragraph, initial_indent="  ", subsequent_indent="  ")
     best, game, published = _best(derived), BEST_KNOWN[variant], PUBLISHED[variant]
     yield f"\nDerived here:    {best.upper}{', if the assumption holds' if best.assumes else ''}"
-    if campaign := _by_campaign(variant):
-        yield f"By a campaign:   {campaign.moves} ({campaign.source})"
     yield f"Published bound: {published.moves} (not ours: {published.source})"
     yield f"Best known game: {game.moves} (not ours: {game.source})"
+    yield "A campaign can prove a lower figure: add --target N --state DIR."
 
 
 def _result(variant: VariantName, derived: list[Argument], seconds: float) -> Result:
     """An instance needs a box, so it gets the widest: the bound holds there as in any other."""
     name = f"Counting bounds for {variant}"
     puzzle = puzzle_from_flags(name, variant=variant, box=[MAX_MARGIN] * 4)
-    best, campaign = _best(derived), _by_campaign(variant)
+    best = _best(derived)
     bounds = Bounds(upper=best.upper)
     return Result(
         kind=puzzle.kind,
@@ -194,7 +186,6 @@ def _result(variant: VariantName, derived: list[Argument], seconds: float) -> Re
             "cited": {
                 "best_game": BEST_KNOWN[variant]._asdict(),
                 "upper": PUBLISHED[variant]._asdict(),
-                "campaign": campaign and campaign._asdict(),
             },
         },
     )
