@@ -72,7 +72,7 @@ def _is_mistyped_equation(line: Line) -> bool:
     if _CODE.search(plain) or _slips(plain) > 1:
         return False
     compares, calculates = RELATION.search(plain), re.search(r"[+*^]|\s[-/]\s", plain)
-    if typed == typed.upper():  # Capitals make up for a missing sign.
+    if typed == typed.upper() and any(map(str.isalpha, typed)):  # Capitals excuse a missing sign.
         return bool(compares or calculates)
     return bool(compares and calculates)
 
