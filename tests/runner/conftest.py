@@ -45,11 +45,7 @@ def start():
     def start_command(*arguments, **how):
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True, **how}
         command = [sys.executable, "-P", "-m", "cpsolve", *map(str, arguments)]
-        usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # An ignore is inherited.
-        try:
-            started.append(subprocess.Popen(command, start_new_session=True, **how))
-        finally:
-            signal.signal(signal.SIGINT, usual)
+        started.append(subprocess.Popen(command, start_new_session=True, **how))
         return started[-1]
 
     yield start_command

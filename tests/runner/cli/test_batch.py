@@ -60,11 +60,7 @@ def test_ctrl_c_while_resuming_reports_no_earlier_row_as_this_runs(cli, monkeypa
     RESULTS.parent.mkdir()
     RESULTS.write_bytes(earlier)
     monkeypatch.setattr(Resumption, "_index", lambda _: signal.raise_signal(signal.SIGINT))
-    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
-    try:
-        outcome = cli("batch", "a.toml", "--out", "out", "--junit", "junit.xml")
-    finally:
-        signal.signal(signal.SIGINT, usual)
+    outcome = cli("batch", "a.toml", "--out", "out", "--junit", "junit.xml")
     assert outcome.exit_code == 130 and RESULTS.read_bytes() == earlier
     assert not Path("junit.xml").exists() and not Path("out/results.csv").exists()
 
