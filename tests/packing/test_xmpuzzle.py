@@ -108,7 +108,9 @@ def test_the_first_bytes_of_a_long_file_are_enough():
 
 
 @pytest.mark.parametrize(
-    "data", [gzip.compress(b"notes"), b"\x1f\x8bxxxxxxxxxxx", b"<puzzles/>", b"<puzzle/>", b""]
+    "data",
+    [gzip.compress(b"notes"), b"\x1f\x8bxxxxxxxxxxx", b"<puzzles/>", b"<puzzle/>", b""],
+    ids=range(5),  # gzip stores the time, and parallel workers must agree on the names.
 )
 def test_other_files_are_not_claimed(data):
     assert not KIND.sniff(Source("other.xml", data))
