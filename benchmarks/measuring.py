@@ -27,10 +27,10 @@ def run_process(
     allowed: Sequence[int] = (0,),
 ) -> Process:
     """Wall time and peak memory of a command, whose exit status must be an allowed one."""
+    # An installed cpsolve has its bytecode, so a checkout must be allowed to keep it too.
+    environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(environment or {})}
     started = time.perf_counter()
-    child = subprocess.Popen(
-        command, stdout=subprocess.PIPE, text=True, env={**os.environ, **(environment or {})}
-    )
+    child = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
     assert child.stdout is not None
     output = child.stdout.read()
     _, status, usage = os.wait4(child.pid, 0)
