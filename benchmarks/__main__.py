@@ -3,8 +3,9 @@
 Each prints a Markdown table. Figures that are compared come from the same run.
 """
 
-import importlib
+import subprocess
 import sys
+from pathlib import Path
 
 from measuring import machine
 
@@ -29,5 +30,7 @@ if __name__ == "__main__":
         sys.exit(f"no benchmark {', '.join(sorted(unknown))}; choose from {', '.join(SUITES)}")
     print(machine())
     for name in chosen:
-        print(f"\n## {name}\n")
-        importlib.import_module(name).run()
+        print(f"\n## {name}\n", flush=True)
+        # A child's peak memory starts at its parent's, so no suite may follow another in a process.
+        code = f"import sys; sys.path[0] = sys.argv[1]; import {name}; {name}.run()"
+        subprocess.run([sys.executable, "-c", code, Path(__file__).parent], check=True)
